@@ -1,0 +1,1 @@
+"""The package behind the softmax-course notebooks. docs/helpers.md lists its public names."""

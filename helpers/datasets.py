@@ -1,0 +1,94 @@
+"""Fashion-MNIST, which ships with the course, and two small made-up data sets."""
+
+import gzip
+import hashlib
+import math
+import zlib
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from helpers._shipped import DATA
+from helpers.language import tr
+
+__all__ = ["Dataset", "class_names", "hold_out", "load_fashion_mnist", "three_clusters", "xor"]
+
+# Of the decompressed bytes, so that it does not matter who compressed them.
+_SHA256 = {
+    "train-images-idx3": "c59f468a2f672dc815687fe0f83887768d799fd8a3f3276145d20f83aa44d888",
+    "train-labels-idx1": "bad3541b69d912435c50bb6ba87bec294ff4f6a2e1246121d8633921760443d9",
+    "t10k-images-idx3": "5b4141f0afbad91edebe8549f8fcffe087ea10ca49f1dbef5c9a5cd8815ce37b",
+    "t10k-labels-idx1": "0402a96d92fd2663957122ceb108a494c5af83dab82d92729df917d7dec38c34",
+}
+_REMEDY = "To restore it, run `git restore data` in a clone, or reinstall softmax-course."
+
+
+class Dataset(NamedTuple):
+    images: np.ndarray  # uint8, (n, 28, 28)
+    labels: np.ndarray  # int64, (n,)
+
+
+def class_names() -> list[str]:
+    """The ten classes in label order, in the current language."""
+    return [
+        tr("T-shirt"), tr("Trouser"), tr("Pullover"), tr("Dress"), tr("Coat"),
+        tr("Sandal"), tr("Shirt"), tr("Sneaker"), tr("Bag"), tr("Ankle boot"),
+    ]  # fmt: skip
+
+
+def load_fashion_mnist(root: str | PathLike[str] | None = None) -> tuple[Dataset, Dataset]:
+    """Return (train, test), freshly read and checked, from the course's own copy or from `root`."""
+    folder = DATA if root is None else Path(root)
+
+    def part(prefix: str, n: int) -> Dataset:
+        images = _read(folder, f"{prefix}-images-idx3", (n, 28, 28))
+        return Dataset(images, _read(folder, f"{prefix}-labels-idx1", (n,)).astype(np.int64))
+
+    return part("train", 60_000), part("t10k", 10_000)
+
+
+def _read(folder: Path, name: str, shape: tuple[int, ...]) -> np.ndarray:
+    path = folder / f"{name}-ubyte.gz"
+    if not path.is_file():
+        raise FileNotFoundError(f"The data file {path} is missing. {_REMEDY}")
+    header = 4 + 4 * len(shape)
+    size = header + math.prod(shape)
+    try:
+        with gzip.open(path) as file:
+            content = file.read(size + 1)  # one byte more shows up a file that is too long
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(
+            f"The data file {path} is not a complete gzip file ({error}). It may be cut short, "
+            f"or be a web page or a Git LFS pointer saved under that name. {_REMEDY}"
+        ) from None
+    if not content:
+        raise ValueError(f"The data file {path} is empty. {_REMEDY}")
+    if hashlib.sha256(content).hexdigest() != _SHA256[name]:
+        raise ValueError(
+            f"The data file {path} fails its checksum: it is damaged, or it belongs to another "
+            f"data set (MNIST's digits use the same file names). {_REMEDY}"
+        )
+    return np.frombuffer(content, np.uint8, offset=header).reshape(shape).copy()
+
+
+def hold_out(data: Dataset, size: int = 10_000) -> tuple[Dataset, Dataset]:
+    """Split into (fitting, validation), where validation is the last `size` examples."""
+    if not 0 < size < len(data.labels):
+        raise ValueError(f"size must be from 1 to {len(data.labels) - 1}, not {size}.")
+    images, labels = data
+    return Dataset(images[:-size], labels[:-size]), Dataset(images[-size:], labels[-size:])
+
+
+def three_clusters(seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """(X, labels): 150 points in the plane, in three classes that overlap a little."""
+    labels = np.arange(150) % 3
+    centres = np.array([[-1.0, 0.0], [1.5, 0.0], [0.5, 2.0]])
+    return centres[labels] + np.random.default_rng(seed).normal(0, 0.7, (150, 2)), labels
+
+
+def xor(seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """(X, labels): 200 points near the corners of a square. Opposite corners share a class."""
+    corners = np.tile([[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]], (50, 1))
+    return corners + np.random.default_rng(seed).normal(0, 0.2, (200, 2)), np.arange(200) % 2
