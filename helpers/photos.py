@@ -1,0 +1,220 @@
+"""From a photo of one garment to a 28x28 image like those of Fashion-MNIST."""
+
+import io
+import warnings
+from os import PathLike
+from os.path import exists, expanduser
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from helpers.language import tr
+
+__all__ = ["MAX_BYTES", "MAX_PIXELS", "Steps", "photo_steps", "stand_in", "to_fashion"]
+
+MAX_PIXELS = 120_000_000
+MAX_BYTES = 100_000_000
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
+_SIDE = 128  # the longer side of the working copy
+_Source = str | PathLike[str] | bytes | bytearray | memoryview
+
+
+class Steps(NamedTuple):
+    photo: np.ndarray  # uint8, (h, w, 3): small and upright
+    mask: np.ndarray  # bool, (h, w): True on the garment
+    garment: np.ndarray  # uint8, cropped: light grey on black
+    image: np.ndarray  # uint8, (28, 28)
+
+
+def to_fashion(photo: _Source, *, slim: bool = False) -> np.ndarray:
+    """A path or a file's bytes to uint8 (28, 28): a light garment on black, cropped and centred.
+
+    Proportions are kept unless `slim` is set. That narrows a roughly square outline, because
+    clothes laid flat are wider than the same clothes in the training images.
+    """
+    return photo_steps(photo, slim=slim).image
+
+
+def photo_steps(photo: _Source, *, slim: bool = False) -> Steps:
+    """What `to_fashion` makes on the way. Raises ValueError if it can find no garment."""
+    rgb, opaque = _split_transparency(_decode(_read(photo)))
+    already_cut_out = opaque.mean() < 0.95
+    mask = opaque if already_cut_out else _find_garment(rgb)
+    if mask.sum() < 16:
+        message = tr(
+            "The picture looks blank: nothing stands out from the background. "
+            "Photograph one garment on a plain surface of a different colour."
+        )
+        raise ValueError(message)
+    garment = _light_on_black(rgb, mask)
+    return Steps(rgb, mask, garment, _fit_square(_slim(garment) if slim else garment))
+
+
+def stand_in(image: np.ndarray) -> bytes:
+    """A made-up JPEG photo: a 28x28 image in dark blue, off centre on an unevenly lit floor."""
+    image = np.asarray(image)
+    if image.shape != (28, 28) or image.dtype != np.uint8:
+        message = tr("The image must be uint8 with shape (28, 28), not {} with shape {}.")
+        raise ValueError(message.format(image.dtype, image.shape))
+    ink = np.zeros((480, 640, 1))
+    ink[130:410, 280:560, 0] = np.asarray(_scale(Image.fromarray(image), 280))
+    floor, cloth = np.array([225, 205, 175]), np.array([20, 30, 70])
+    light = np.linspace(1, 0.75, 640)[:, None]
+    scene = (floor + (cloth - floor) * ink / 255) * light
+    file = io.BytesIO()
+    Image.fromarray(scene.astype(np.uint8)).save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def _read(photo: _Source) -> bytes:
+    if isinstance(photo, str | PathLike):
+        path = Path(expanduser(photo))
+        if not exists(path):
+            message = tr("There is no file {}. Check the spelling, or give the full path.")
+            raise FileNotFoundError(message.format(path))
+        if not path.is_file():
+            message = tr("{} is a folder or a device, not a file. Give the path of one photo.")
+            raise ValueError(message.format(path))
+        try:
+            with path.open("rb") as file:
+                photo = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            message = tr("The file {} cannot be opened ({}). Copy it to a folder of your own.")
+            raise ValueError(message.format(path, error.strerror)) from None
+    if not isinstance(photo, bytes | bytearray | memoryview):
+        message = tr("Give the photo as a path or as the bytes of a file, not as {}.")
+        raise ValueError(message.format(type(photo).__name__))
+    if len(photo) > MAX_BYTES:
+        message = tr("The file is too large: the limit is {} MB. Save a smaller copy as JPEG.")
+        raise ValueError(message.format(MAX_BYTES // 10**6))
+    return bytes(photo)
+
+
+def _decode(data: bytes) -> Image.Image:
+    """The picture as RGBA, upright, with its longer side scaled to _SIDE."""
+    if data[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
+        raise ValueError(tr("HEIC photos cannot be read. Export the photo as JPEG or PNG."))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Pillow warns below our own size limit
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if picture.width * picture.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            picture.draft(None, (4 * _SIDE, 4 * _SIDE))  # a JPEG can be decoded at 1/8 size
+            picture.thumbnail((8 * _SIDE, 8 * _SIDE), Image.Resampling.NEAREST)
+            picture = ImageOps.exif_transpose(picture)
+    except Image.DecompressionBombError:
+        message = tr("The picture is too large: the limit is {} megapixels. Save a smaller copy.")
+        raise ValueError(message.format(MAX_PIXELS // 10**6)) from None
+    except Image.UnidentifiedImageError:
+        message = tr("This file is not an image in a readable format. Use one of these: {}.")
+        raise ValueError(message.format(", ".join(_FORMATS))) from None
+    except Exception as error:  # Pillow's decoders raise many kinds
+        message = tr("The image is damaged or cut short ({}). Copy or export it again.")
+        raise ValueError(message.format(error)) from None
+    if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    return _scale(picture.convert("RGBA"), _SIDE)
+
+
+def _split_transparency(picture: Image.Image) -> tuple[np.ndarray, np.ndarray]:
+    """The colours, with black behind a light cut-out and white behind a dark one, and its shape."""
+    rgba = np.asarray(picture)
+    rgb, opaque = rgba[..., :3].copy(), rgba[..., 3] > rgba[..., 3].max() // 2
+    rgb[~opaque] = 0 if opaque.any() and rgb[opaque].mean() > 127 else 255
+    return rgb, opaque
+
+
+def _find_garment(rgb: np.ndarray) -> np.ndarray:
+    border = np.ones(rgb.shape[:2], bool)
+    border[2:-2, 2:-2] = False
+    distance = _distance_from_background(rgb, border)
+    mask = _upper_group(np.log1p(distance))
+    if not mask.any() or np.median(distance[mask]) < 2.5:  # no more than the background's noise
+        return np.zeros_like(mask)
+    if mask[border].mean() > mask.mean():  # cropped so tightly that the border is mostly garment
+        mask = ~mask
+    return _tidy(mask, border)
+
+
+def _distance_from_background(rgb: np.ndarray, border: np.ndarray) -> np.ndarray:
+    """How far each pixel's colour is from the background's, in standard deviations."""
+    y, x = np.indices(border.shape) / _SIDE
+    position = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=-1)
+    distance = np.linalg.norm(rgb - np.median(rgb[border], axis=0), axis=-1)
+    for _ in range(3):
+        # Fit a smooth colour to the border, for uneven light, leaving out whatever crosses it.
+        plain = border & (distance <= 2.5 * np.median(distance[border]))
+        error = rgb - position @ np.linalg.lstsq(position[plain], rgb[plain])[0]
+        covariance = error[plain].T @ error[plain] / plain.sum() + 4**2 * np.eye(3)
+        distance = np.sqrt((error @ np.linalg.inv(covariance) * error).sum(axis=-1))
+    return distance
+
+
+def _upper_group(values: np.ndarray) -> np.ndarray:
+    """True above a threshold that lies midway between the means of the two groups it makes."""
+    upper = values > values.mean()
+    for _ in range(20):
+        if upper.any() and not upper.all():
+            upper = values > (values[upper].mean() + values[~upper].mean()) / 2
+    return upper
+
+
+def _tidy(mask: np.ndarray, border: np.ndarray) -> np.ndarray:
+    """Remove specks, keep the largest connected piece and fill its holes."""
+    rest = np.array(Image.fromarray(mask).convert("L").filter(ImageFilter.MedianFilter(3))) > 0
+    largest = np.zeros_like(mask)
+    while rest.sum() > largest.sum():
+        seed = np.zeros_like(mask)
+        seed.flat[rest.argmax()] = True
+        piece = _flood(seed, rest)
+        largest, rest = max(largest, piece, key=np.count_nonzero), rest & ~piece
+    return ~_flood(border, ~largest)
+
+
+def _flood(start: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """Every allowed pixel that can be reached from `start` by steps up, down, left and right."""
+    reached = start & allowed
+    while True:
+        p = np.pad(reached, 1)
+        grown = allowed & (reached | p[:-2, 1:-1] | p[2:, 1:-1] | p[1:-1, :-2] | p[1:-1, 2:])
+        if np.array_equal(grown, reached):
+            return reached
+        reached = grown
+
+
+def _light_on_black(rgb: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """The garment alone, cropped, about as bright as a garment in the training images."""
+    grey = rgb @ np.array([0.299, 0.587, 0.114])
+    shading = (grey - grey[mask].mean()) / max(grey[mask].std(), 10)
+    if not mask.all() and grey[mask].mean() < grey[~mask].mean():
+        shading = -shading
+    garment = np.clip(170 + 35 * shading, 30, 255) * mask
+    rows, columns = np.nonzero(mask)
+    return garment[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1].astype(np.uint8)
+
+
+def _slim(garment: np.ndarray) -> np.ndarray:
+    """Narrow a squarish outline. Tall ones (trousers) and long ones (shoes) stay as they are."""
+    height, width = garment.shape
+    if 0.5 < width / height < 1.5:
+        width = round(height * np.interp(width / height, [0.5, 1, 1.3, 1.5], [0.5, 0.75, 0.9, 1.5]))
+    return np.asarray(Image.fromarray(garment).resize((width, height)))
+
+
+def _fit_square(garment: np.ndarray) -> np.ndarray:
+    """Centre the garment on a black square and shrink that to 28x28, which keeps proportions."""
+    height, width = garment.shape
+    side = max(height, width)
+    square = Image.new("L", (2 * side, 2 * side))  # doubled, so that the two margins can be equal
+    doubled = Image.fromarray(garment.repeat(2, axis=0).repeat(2, axis=1))
+    square.paste(doubled, (side - width, side - height))
+    fade = 1 - 0.3 * np.linspace(-1, 1, 28) ** 2  # training garments are dimmer at the sides
+    return (np.asarray(_scale(square, 28)) * fade).round().astype(np.uint8)
+
+
+def _scale(picture: Image.Image, side: int) -> Image.Image:
+    width, height = (max(1, round(n * side / max(picture.size))) for n in picture.size)
+    return picture.resize((width, height), Image.Resampling.BICUBIC)
