@@ -29,7 +29,7 @@ class Steps(NamedTuple):
     image: np.ndarray  # uint8, (28, 28)
 
 
-def to_fashion(photo: _Source, *, slim: bool = False) -> np.ndarray:
+def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
     """A path or a file's bytes to uint8 (28, 28): a light garment on black, cropped and centred.
 
     Proportions are kept unless `slim` is set. That narrows a roughly square outline, because
@@ -38,7 +38,7 @@ def to_fashion(photo: _Source, *, slim: bool = False) -> np.ndarray:
     return photo_steps(photo, slim=slim).image
 
 
-def photo_steps(photo: _Source, *, slim: bool = False) -> Steps:
+def photo_steps(photo: _Source, *, slim: bool = True) -> Steps:
     """What `to_fashion` makes on the way. Raises ValueError if it can find no garment."""
     rgb, opaque = _split_transparency(_decode(_read(photo)))
     already_cut_out = opaque.mean() < 0.95
@@ -199,8 +199,8 @@ def _light_on_black(rgb: np.ndarray, mask: np.ndarray) -> np.ndarray:
 def _slim(garment: np.ndarray) -> np.ndarray:
     """Narrow a squarish outline. Tall ones (trousers) and long ones (shoes) stay as they are."""
     height, width = garment.shape
-    if 0.5 < width / height < 1.5:
-        width = round(height * np.interp(width / height, [0.5, 1, 1.3, 1.5], [0.5, 0.75, 0.9, 1.5]))
+    if 0.6 < width / height < 1.5:
+        width = round(height * np.interp(width / height, [0.6, 1, 1.3, 1.5], [0.6, 0.75, 0.9, 1.5]))
     return np.asarray(Image.fromarray(garment).resize((width, height)))
 
 

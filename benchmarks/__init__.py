@@ -1,0 +1,1 @@
+"""Measurements of the course. docs/performance.md has the commands and the current figures."""

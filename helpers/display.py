@@ -1,0 +1,74 @@
+"""Text output for the lessons: a sentence, a table or a progress bar, in the current language."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeVar
+
+from IPython.display import display
+
+from helpers.language import tr
+
+__all__ = ["progress", "say", "table"]
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, repr=False)
+class _Shown:
+    """Something that a notebook shows as HTML and a terminal as text."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def say(template: str, *values: object) -> None:
+    """Print `template.format(*values)`, translating the template and any text among the values."""
+    print(tr(template).format(*(tr(v) if isinstance(v, str) else v for v in values)))
+
+
+def table(headings: Sequence[str], rows: Iterable[Iterable[object]], formats: str = "") -> _Shown:
+    """A table. `formats` has one format a column, such as "s .3f .1%"; a last one repeats."""
+    specs = formats.split() or [""]
+    lines = [[tr(heading) for heading in headings]]
+    for row in rows:
+        lines.append(
+            [
+                tr(value) if isinstance(value, str) else format(value, specs[: i + 1][-1])
+                for i, value in enumerate(row)
+            ]
+        )
+    html = ""
+    for number, line in enumerate(lines):
+        tag = "td" if number else "th"
+        sides = ["left"] + ["right"] * (len(line) - 1)
+        cells = "".join(
+            f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
+            for side, cell in zip(sides, line, strict=True)
+        )
+        html += f"<tr>{cells}</tr>"
+    return _Shown(
+        "\n".join(" | ".join(line) for line in lines),
+        f'<table style="font-size:1.05em;margin-left:0">{html}</table>',
+    )
+
+
+def progress(items: Collection[_Item]) -> Iterator[_Item]:
+    """Loop over `items` under a progress bar, which stays in a saved notebook as plain HTML."""
+
+    def bar(done: int) -> _Shown:
+        total = len(items)
+        html = f'<progress value="{done}" max="{total}"></progress> {done} / {total}'
+        return _Shown(f"[{total}]", html)  # the text is fixed, so that saved outputs compare equal
+
+    handle = display(bar(0), display_id=True)
+    for done, item in enumerate(items, start=1):
+        yield item
+        if handle is not None:  # there is no handle outside IPython
+            handle.update(bar(done))

@@ -1,0 +1,118 @@
+"""Run a reader's function without trusting it, and compare and describe what it gives."""
+
+import copy
+import dis
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import islice
+from types import FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from helpers.language import tr
+
+_MOST_LINES = 200_000  # that one call may execute; the cases need a few thousand at most
+_RELATIVE, _ABSOLUTE = 2e-4, 1e-6  # room for float32
+
+
+class Endless(BaseException):
+    """Ends a call that seems stuck in a loop. `except Exception` in the loop cannot swallow it."""
+
+
+class Outcome(NamedTuple):
+    value: Any  # what was returned, or the exception that was raised
+    changed_input: bool
+
+
+def attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Outcome:
+    """Call `function` on copies of the arguments. Only the reader's interrupt gets out."""
+    copies, lines = copy.deepcopy(arguments), 0
+    source = getattr(getattr(function, "__code__", None), "co_filename", None)
+
+    def count_lines(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal lines
+        lines += event == "line"
+        if lines > _MOST_LINES:
+            raise Endless
+        return count_lines if frame.f_code.co_filename == source else None
+
+    tracer = sys.gettrace()
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        try:
+            sys.settrace(count_lines)
+            value = function(*copies)
+            if isinstance(value, Iterator):
+                value = list(islice(value, 1000))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            value = error
+        finally:
+            sys.settrace(tracer)
+    pairs = zip(arguments, copies, strict=True)
+    return Outcome(
+        value, any(isinstance(a, np.ndarray) and not np.array_equal(a, b) for a, b in pairs)
+    )
+
+
+def does_nothing(function: Callable[..., Any]) -> bool:
+    """True for a body of only `pass` or `...`, whose None is not a forgotten return."""
+    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    code = getattr(function, "__code__", None)
+    return code is not None and all(step.opname in idle for step in dis.get_instructions(code))
+
+
+def numbers(value: object) -> np.ndarray | None:
+    """The value as an array of floats, or None if it is not made of real numbers."""
+    try:
+        array = np.asarray(value)
+        real = array.dtype.kind in "biuf" or (
+            array.dtype == object and all(hasattr(item, "__float__") for item in array.flat)
+        )
+        return array.astype(float) if real else None
+    except Exception:
+        return None
+
+
+def has_parts(value: Any, count: int) -> bool:
+    is_sequence = isinstance(value, tuple | list) or (
+        isinstance(value, np.ndarray) and value.ndim > 0
+    )
+    return is_sequence and len(value) == count
+
+
+def same(got: Any, want: Any, within: tuple[float, float] | None = None) -> bool:
+    """Equal in shape and close in value, `within` a (relative, absolute) tolerance."""
+    if isinstance(want, BaseException):
+        return type(got) is type(want)
+    if isinstance(want, tuple | list):
+        return has_parts(got, len(want)) and all(
+            same(a, b, within) for a, b in zip(got, want, strict=True)
+        )
+    a, b = numbers(got), numbers(want)
+    if a is None or b is None or a.shape != b.shape:
+        return False
+    return bool(np.allclose(a, b, *(within or (_RELATIVE, _ABSOLUTE)), equal_nan=True))
+
+
+def describe(value: Any, digits: int = 4) -> str:
+    """A short line for any value, even one whose own repr fails."""
+    try:
+        array = numbers(value)
+        if isinstance(value, BaseException):
+            text = f"{type(value).__name__}: {value}"
+        elif array is not None and array.size > 30:
+            first = ", ".join(f"{x:.{digits}g}" for x in array.flat[:4])
+            text = tr("an array of shape {} that begins {}, …").format(array.shape, first)
+        elif array is not None and array.ndim == 0:
+            text = f"{array:z.{digits + 1}g}"
+        elif isinstance(value, tuple | list | np.ndarray):
+            inside = ", ".join(describe(item, digits) for item in value[:30])
+            text = f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
+        else:
+            text = getattr(value, "__name__", None) or repr(value)
+    except Exception:
+        text = type(value).__name__
+    return text if len(text) <= 300 else text[:300] + "…"

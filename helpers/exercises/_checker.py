@@ -1,0 +1,271 @@
+"""The one checker.
+
+A known mistake is declared as a small wrong function. An answer has made that mistake if it behaves
+like that function on the first case that it fails.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from helpers.exercises._answers import (
+    Endless,
+    attempt,
+    describe,
+    does_nothing,
+    has_parts,
+    numbers,
+    same,
+)
+from helpers.language import tr
+
+
+class Case:
+    """Arguments to try. A list becomes an array. `within` is a (relative, absolute) tolerance."""
+
+    def __init__(self, *arguments: Any, within: tuple[float, float] | None = None) -> None:
+        self.arguments = tuple(np.array(a) if isinstance(a, list) else a for a in arguments)
+        self.within = within
+
+
+class Mistake(NamedTuple):
+    id: str
+    message: str
+    example: Any  # a function, a number or a letter that makes this mistake
+    # For a mistake with many forms: (got, expected, *arguments) -> is this one of them?
+    symptom: Callable[..., Any] | None = None
+
+
+class Code(NamedTuple):
+    """An exercise whose answer is a function. Its cases run from plain to awkward."""
+
+    name: str
+    title: str
+    reference: Callable[..., Any]
+    cases: Sequence[Case]
+    mistakes: Sequence[Mistake]
+
+
+class Question(NamedTuple):
+    """An exercise whose answer is an option's letter, or numbers right to two decimals."""
+
+    name: str
+    title: str
+    right: Any
+    why: str
+    mistakes: Sequence[Mistake]
+
+
+Exercise = Code | Question
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """The verdict on one answer. `message` is plain text; lines after the first are evidence."""
+
+    status: Literal["not attempted", "wrong", "correct"]
+    mistake: str | None
+    message: str
+
+    def _heading(self) -> tuple[str, str]:
+        return {
+            "not attempted": (tr("○ Not attempted yet."), "#888888"),
+            "wrong": (tr("✗ Not yet right."), "#D55E00"),
+            "correct": (tr("✓ Correct."), "#009E73"),
+        }[self.status]
+
+    def __repr__(self) -> str:
+        return f"{self._heading()[0]} {self.message}"
+
+    def _repr_html_(self) -> str:
+        # The text inherits its colour and the tint is translucent, so both themes work.
+        heading, colour = self._heading()
+        words, _, evidence = self.message.partition("\n")
+        if evidence:
+            look = "white-space:pre-wrap;margin:6px 0 0;background:none;color:inherit"
+            evidence = f'<pre style="{look}">{escape(evidence)}</pre>'
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
+            f'background:{colour}1F;padding:6px 12px">'
+            f"<b>{heading}</b> {escape(words)}{evidence}</div>"
+        )
+
+
+def judge(exercise: Exercise, answer: Any) -> Feedback:
+    if answer is None or answer is ... or (isinstance(answer, str) and not answer.strip()):
+        return _not_attempted()
+    with np.errstate(all="ignore"):
+        if isinstance(exercise, Question):
+            return _judge_question(exercise, answer)
+        return _judge_code(exercise, answer)
+
+
+def _not_attempted() -> Feedback:
+    text = tr("Replace the three dots and run this cell again. The lesson runs on either way.")
+    return Feedback("not attempted", None, text)
+
+
+def _judge_question(question: Question, answer: Any) -> Feedback:
+    is_choice = isinstance(question.right, str)
+
+    def matches(value: Any) -> bool:
+        if is_choice:
+            return isinstance(answer, str) and answer.strip(" ().（）").lower() == value
+        return same(answer, value, (0, 0.0051))
+
+    if matches(question.right):
+        return Feedback("correct", None, tr(question.why))
+    for mistake in question.mistakes:
+        if matches(mistake.example):
+            return Feedback("wrong", mistake.id, tr(mistake.message))
+    given = numbers(answer)
+    if is_choice:
+        text = tr('Answer with the letter of one option, in quotes, such as "a".')
+    elif given is None or given.shape != np.shape(question.right):
+        text = tr("Answer with as many numbers as the question asks for, without quotes.")
+    else:
+        text = tr("That is not the value, to two decimals. The first hint gives a way in.")
+    return Feedback("wrong", None, text + "\n" + tr("yours:    {}").format(describe(answer)))
+
+
+class _Trial(NamedTuple):
+    case: Case
+    got: Any
+    want: Any
+    changed_input: bool
+
+
+def _judge_code(exercise: Code, answer: Any) -> Feedback:
+    if not callable(answer):
+        text = tr("Give check the function itself: its name, with no brackets after it.")
+        return Feedback("wrong", "not_a_function", text)
+    trials = []
+    for case in exercise.cases:
+        got, changed = attempt(answer, case.arguments)
+        trials.append(_Trial(case, got, attempt(exercise.reference, case.arguments).value, changed))
+        if isinstance(got, Endless):
+            break
+    first = trials[0].got
+    if (
+        first is ...
+        or isinstance(first, NotImplementedError)
+        or (first is None and does_nothing(answer))
+    ):
+        return _not_attempted()
+
+    failed = [trial for trial in trials if not same(trial.got, trial.want, trial.case.within)]
+    if failed:
+        mistake, text = next(_diagnoses(exercise, trials, failed[0]))
+        return Feedback("wrong", mistake, text + _evidence(exercise, failed[0]))
+    for trial in trials:
+        if trial.changed_input:
+            text = tr(
+                "The result is right, but your function overwrote an array that it was given. "
+                "Operators such as -= and /= work in place; build a new array instead."
+            )
+            return Feedback("wrong", "changes_input", text + _evidence(exercise, trial))
+    text = tr("It gave the right result on all {} test inputs.").format(len(trials))
+    return Feedback("correct", None, text)
+
+
+def _diagnoses(
+    exercise: Code, trials: list[_Trial], failure: _Trial
+) -> Iterator[tuple[str | None, str]]:
+    """Explanations of a failure as (id, message), the best first."""
+    case, got, want, _ = failure
+    if got is None:
+        yield "missing_return", tr("Your function returned None. Is a return missing?")
+    if isinstance(got, Endless):
+        yield "endless_loop", tr("Your function was stopped because a loop in it does not end.")
+
+    # Of a result such as (dW, db), explain the first part that is wrong.
+    index = None
+    if isinstance(want, tuple) and has_parts(got, len(want)) and isinstance(got, tuple | list):
+        index = next(i for i in range(len(want)) if not same(got[i], want[i], case.within))
+        got, want = got[index], want[index]
+
+    alike = []
+    for mistake in exercise.mistakes:
+        results = [attempt(mistake.example, trial.case.arguments).value for trial in trials]
+        agrees = [
+            same(t.got, result, t.case.within) for t, result in zip(trials, results, strict=True)
+        ]
+        result = next(r for t, r in zip(trials, results, strict=True) if t is failure)
+        if index is not None and isinstance(result, tuple):
+            result = result[index]
+        # Many faults raise the same exception, so that alone proves nothing.
+        if all(agrees) if isinstance(got, BaseException) else same(got, result, case.within):
+            alike.append((sum(agrees), mistake))
+    for _, mistake in sorted(alike, key=lambda pair: -pair[0]):
+        yield mistake.id, tr(mistake.message)
+
+    array = numbers(got)
+    for mistake in exercise.mistakes:
+        if mistake.symptom is not None:
+            seen = attempt(mistake.symptom, (array, want, *case.arguments))
+            if isinstance(seen.value, bool | np.bool_) and seen.value:
+                yield mistake.id, tr(mistake.message)
+    yield _general_diagnosis(got, want, [trial.got for trial in trials])
+
+
+def _general_diagnosis(got: Any, want: Any, everything: list[Any]) -> tuple[str | None, str]:
+    """Mistakes that can be made in any exercise."""
+    if isinstance(got, NameError):
+        return "unknown_name", tr(
+            "Your function uses a name that is not defined. Check its spelling, and that you have "
+            "run the cells above."
+        )
+    if isinstance(got, BaseException):
+        return "raises", tr("Your function raised an error. Try it on this input to see the line.")
+    if isinstance(want, tuple | list):
+        if has_parts(got, len(want)):
+            return None, tr(
+                "The parts of your result are not the expected ones. Compare them below."
+            )
+        return "wrong_parts", tr("The result should have {} parts.").format(len(want))
+    a, b = numbers(got), np.asarray(want, float)
+    if a is None:
+        return "not_numbers", tr("The result should be a number or an array of numbers.")
+    if len(everything) > 1 and all(same(other, a) for other in everything):
+        return "ignores_input", tr(
+            "Your function gives the same result for every input. Does it use a variable of the "
+            "notebook in place of its own argument?"
+        )
+    if same(a.T, b):
+        return "transposed", tr("Your result is transposed: its rows and columns are swapped.")
+    if a.shape != b.shape:
+        text = tr("Your result has shape {}, but it should have shape {}.")
+        return "wrong_shape", text.format(a.shape, b.shape)
+    if not np.isfinite(a).all():
+        return "not_finite", tr(
+            "Your result holds NaN or infinity. Look for an exp that overflows, a log of 0 or a "
+            "division by 0."
+        )
+    if same(-a, b):
+        return "lost_sign", tr("The size is right but the sign is reversed.")
+    if not same(a, b) and any(same(a, b.round(decimals)) for decimals in (1, 2, 3)):
+        return "rounded", tr("Your result is rounded. Return the full value.")
+    factor = (a * b).sum() / (b * b).sum()
+    if np.count_nonzero(b) > 1 and factor and not same(a, b) and same(a, factor * b):
+        return "wrong_scale", tr("Every value is {:.4g} times what it should be.").format(factor)
+    return None, tr(
+        "This is not a mistake that the checker knows. Work this input through by hand."
+    )
+
+
+def _evidence(exercise: Code, trial: _Trial) -> str:
+    names = inspect.signature(exercise.reference).parameters
+    given = ", ".join(
+        f"{n} = {describe(a)}" for n, a in zip(names, trial.case.arguments, strict=True)
+    )
+    # Use more digits where four would make a wrong value look right.
+    digits = next((d for d in (4, 8, 15) if describe(trial.got, d) != describe(trial.want, d)), 4)
+    lines = [tr("input:    {}").format(given)]
+    if not isinstance(trial.got, Endless):
+        lines.append(tr("yours:    {}").format(describe(trial.got, digits)))
+    lines.append(tr("expected: {}").format(describe(trial.want, digits)))
+    return "\n" + "\n".join(lines)

@@ -1,0 +1,103 @@
+"""Exercises of 02_linear_model."""
+
+from helpers.exercises._checker import Case, Code, Mistake, Question
+
+SCORE_BY_HAND = Question(
+    "score_by_hand",
+    "A score by hand",
+    -0.8,
+    "Four products and a bias: that is all the arithmetic that this model ever does.",
+    [
+        Mistake(
+            "no_bias", "That is the sum of the four products. The bias is still to be added.", -1.3
+        ),
+        Mistake("bias_subtracted", "The bias is added, not subtracted.", -1.8),
+        Mistake(
+            "signs_dropped",
+            "A negative weight counts against the class, so its product keeps the minus sign.",
+            3.0,
+        ),
+    ],
+)
+
+LINEAR = Code(
+    "linear",
+    "Score a whole batch",
+    lambda X, W, b: X @ W + b,
+    [
+        Case([[1.0, 2.0], [0.0, 3.0]], [[1.0, -1.0], [2.0, 4.0]], [10.0, 20.0]),
+        Case([[1.0, 2.0]], [[1.0, 0.0, -1.0], [2.0, 3.0, 1.0]], [0.5, -9.0, 2.0]),
+        Case([[1.0, 0.0, 2.0], [3.0, 1.0, 1.0]], [[1.0, 2.0], [0.5, -1.0], [3.0, 1.0]], [1.0, 2.0]),
+    ],
+    [
+        Mistake(
+            "no_bias",
+            "The products are right, but the biases were not added.",
+            lambda X, W, b: X @ W,
+        ),
+        Mistake(
+            "elementwise",
+            "* multiplies entry by entry and adds nothing up. You need the matrix product.",
+            lambda X, W, b: X * W + b,
+        ),
+        Mistake(
+            "wrong_order",
+            "The matrices are in the wrong order. The shapes must chain: (n, d) then (d, K).",
+            lambda X, W, b: W @ X + b,
+        ),
+        Mistake(
+            "weights_transposed",
+            "W already has one column for each class, so it needs no transpose.",
+            lambda X, W, b: X @ W.T + b,
+        ),
+        Mistake(
+            "bias_by_row",
+            "Each example got one bias. Each class should: b runs along the rows.",
+            lambda X, W, b: X @ W + b[:, None],
+        ),
+        Mistake(
+            "bias_in_weights",
+            "The biases were added to the weights. Add them after the product.",
+            lambda X, W, b: X @ (W + b),
+        ),
+    ],
+)
+
+PARAMETER_COUNT = Question(
+    "parameter_count",
+    "Count the parameters",
+    7850,
+    "784 × 10 weights and 10 biases, however many images there are.",
+    [
+        Mistake("no_biases", "That counts the weights. The biases are learned too.", 7840),
+        Mistake("one_bias", "Each class has a bias of its own.", 7841),
+        Mistake(
+            "one_class", "That is one class's share. Every class has its own weights and bias.", 785
+        ),
+        Mistake(
+            "bias_per_pixel", "There is one bias for each class, not for each pixel.", 7840 + 784
+        ),
+    ],
+)
+
+SCORE_MEANING = Question(
+    "score_meaning",
+    "What a score says",
+    "c",
+    "A score means something only beside the other scores for the same image.",
+    [
+        Mistake(
+            "score_as_confidence",
+            "Add 100 to every bias and every score grows by 100, yet the model knows nothing new.",
+            "a",
+        ),
+        Mistake(
+            "negative_means_no",
+            "If all three scores are negative, one of them still wins. Zero is not a threshold "
+            "here.",
+            "b",
+        ),
+    ],
+)
+
+EXERCISES = [SCORE_BY_HAND, LINEAR, PARAMETER_COUNT, SCORE_MEANING]

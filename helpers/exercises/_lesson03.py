@@ -1,0 +1,293 @@
+"""Exercises of 03_softmax."""
+
+from functools import partial
+
+import numpy as np
+
+from helpers.exercises import _messages as says
+from helpers.exercises import _slips as slips
+from helpers.exercises._checker import Case, Code, Mistake, Question
+from helpers.exercises._slips import COLUMNS, EVERYTHING, ROWS
+from helpers.model import softmax
+
+DIVIDE_BY_SUM = Question(
+    "divide_by_sum",
+    "Why not divide by the sum?",
+    "c",
+    "Dividing by a negative total reverses the order, so the worst class comes out on top.",
+    [
+        Mistake(
+            "sum_is_enough",
+            "They do add up to 1. Work them out, and see which class is now the largest.",
+            "a",
+        ),
+        Mistake(
+            "stays_negative",
+            "The total is negative too, and a negative divided by a negative is positive.",
+            "b",
+        ),
+    ],
+)
+
+SOFTMAX_BY_HAND = Question(
+    "softmax_by_hand",
+    "Softmax by hand",
+    [0.125, 0.25, 0.625],
+    "The exponentials are 1, 2 and 5, and their total is 8.",
+    [
+        Mistake(
+            "exp_of_zero",
+            "exp(0) is 1, not 0. A logit of zero still gets a share.",
+            [0, 2 / 7, 5 / 7],
+        ),
+        Mistake(
+            "not_normalised", "Those are the exponentials. Now divide by their total.", [1, 2, 5]
+        ),
+        Mistake(
+            "no_exp",
+            "You divided the logits by their sum. Exponentiate first.",
+            np.log([1, 2, 5]) / np.log(10),
+        ),
+    ],
+)
+
+TWO_CLASSES = Code(
+    "two_classes",
+    "Derive the two-class case",
+    lambda gap: 1 / (1 + np.exp(-gap)),
+    [Case(2.0), Case(0.0), Case(-1.5), Case(6.0)],
+    [
+        Mistake(
+            "other_class",
+            "That is the probability of class 0. A larger gap should favour class 1.",
+            lambda gap: 1 / (1 + np.exp(gap)),
+        ),
+        Mistake(
+            "odds",
+            "That is the ratio of the two probabilities, which can pass 1. Divide by the total.",
+            lambda gap: np.exp(gap),
+        ),
+        Mistake(
+            "gap_twice",
+            "Logits of gap and -gap are two gaps apart. Try 0 and gap.",
+            lambda gap: 1 / (1 + np.exp(-2 * gap)),
+        ),
+        Mistake(
+            "no_brackets",
+            "The division came before the addition. The whole denominator needs brackets.",
+            lambda gap: 1 + np.exp(-gap),
+        ),
+    ],
+)
+
+LARGE_LOGITS = Question(
+    "large_logits",
+    "Predict a large shift",
+    "c",
+    "The formula is unmoved by the shift, but the computer cannot hold exp(1000).",
+    [
+        Mistake(
+            "exact_arithmetic",
+            "On paper, yes. But the computer must work out exp(1002) before anything can cancel.",
+            "a",
+        ),
+        Mistake(
+            "ratios_matter",
+            "1002, 1001 and 999 look nearly equal, but softmax sees differences, and those have "
+            "not changed.",
+            "b",
+        ),
+    ],
+)
+
+
+SOFTMAX = Code(
+    "softmax",
+    "A softmax that cannot overflow",
+    softmax,
+    [
+        Case([[1.0, 2.0], [3.0, 5.0]]),
+        Case([1.0, 2.0, 4.0]),
+        Case([[0.5, -1.0, 2.0], [1.0, 1.0, -3.0]]),
+        Case([[1000.0, 1001.0]]),
+        Case([[-1000.0, -1001.0]]),
+        Case([[0.0, 1.0], [1000.0, 1001.0]]),
+        Case([[0.0, 30000.0]], within=(1e-14, 1e-200)),  # exactly [0, 1] in any precision
+        Case([[0.0, -70.0]], within=(1e-3, 0)),
+        Case([[3.0], [-2.0]]),
+    ],
+    [
+        *(
+            Mistake(
+                "missing_keepdims",
+                says.MISSING_KEEPDIMS,
+                partial(slips.with_axes, shift=shift, total=total),
+            )
+            for shift, total in slips.NO_KEEPDIMS
+        ),
+        *(
+            Mistake(
+                "wrong_axis", says.WRONG_AXIS, partial(slips.with_axes, shift=shift, total=total)
+            )
+            for shift, total in [(COLUMNS, COLUMNS), (ROWS, COLUMNS), (COLUMNS, ROWS)]
+        ),
+        *(
+            Mistake(
+                "whole_array",
+                says.WHOLE_ARRAY,
+                partial(slips.with_axes, shift=shift, total=EVERYTHING),
+            )
+            for shift in (EVERYTHING, ROWS)
+        ),
+        Mistake(
+            "no_shift",
+            "The formula is right, but exp overflows on large logits, and infinity divided by "
+            "infinity is NaN.",
+            slips.unshifted,
+        ),
+        Mistake(
+            "one_shift_for_all",
+            "One shift served the whole batch, so a row far below the largest became 0 / 0. Each "
+            "row needs its own shift.",
+            slips.one_shift,
+        ),
+        Mistake(
+            "wrong_shift",
+            says.WRONG_SHIFT,
+            lambda o: slips.unshifted(o - o.mean(axis=-1, keepdims=True)),
+        ),
+        Mistake(
+            "wrong_shift",
+            says.WRONG_SHIFT,
+            lambda o: slips.unshifted(o + o.max(axis=-1, keepdims=True)),
+        ),
+        Mistake(
+            "wrong_shift",
+            says.WRONG_SHIFT,
+            lambda o: slips.unshifted(o - np.abs(o).max(axis=-1, keepdims=True)),
+            lambda got, want, o: np.abs(o).max() >= 1000 and not np.isfinite(got).all(),
+        ),
+        Mistake(
+            "shifted_one_side",
+            "The numerator and the denominator were shifted differently, so the shift no longer "
+            "cancels.",
+            lambda o: softmax(o) * np.exp(-o.max(axis=-1, keepdims=True)),
+            lambda got, want, o: np.allclose(got, want * np.exp(o.max(axis=-1, keepdims=True))),
+        ),
+        Mistake(
+            "rescaled",
+            "Dividing the logits changes their differences, as a temperature does. Only "
+            "subtracting is free.",
+            lambda o: softmax(o / o.max(axis=-1, keepdims=True)),
+        ),
+        Mistake("softmax_twice", says.SOFTMAX_TWICE, lambda o: softmax(softmax(o))),
+        Mistake(
+            "lost_sign",
+            "The order is reversed: the largest logit got the smallest probability.",
+            lambda o: softmax(-o),
+        ),
+        Mistake("no_exp", says.NO_EXP, lambda o: o / o.sum(axis=-1, keepdims=True)),
+        Mistake(
+            "no_exp",
+            says.NO_EXP,
+            lambda o: (s := o - o.max(axis=-1, keepdims=True)) / s.sum(axis=-1, keepdims=True),
+        ),
+        Mistake(
+            "not_normalised",
+            "These are the exponentials. They still need dividing by their total.",
+            lambda o: np.exp(o - o.max(axis=-1, keepdims=True)),
+            lambda got, want, o: np.allclose(got, np.exp(o)),
+        ),
+        Mistake(
+            "log_probabilities",
+            "These are the logarithms of the probabilities.",
+            lambda o: np.log(softmax(o)),
+        ),
+        Mistake(
+            "sigmoid",
+            "Each logit was squashed by itself, so the classes do not compete and a row does not "
+            "add up to 1.",
+            lambda o: 1 / (1 + np.exp(-o)),
+        ),
+        Mistake(
+            "wrong_base",
+            "The base should be e. Another base acts as a temperature.",
+            lambda o: softmax(o * np.log(2)),
+        ),
+        Mistake(
+            "same_index",
+            "Every class got 1 / K. The denominator must add the exponentials of all the classes, "
+            "not repeat the numerator's.",
+            lambda o: np.full(o.shape, 1 / o.shape[-1]),
+        ),
+        Mistake(
+            "batch_only",
+            says.BATCH_ONLY,
+            lambda o: slips.with_axes(o, (1, True), (1, True)),
+            lambda got, want, o: o.ndim == 1 and (got is None or got.shape != o.shape),
+        ),
+        Mistake(
+            "epsilon",
+            "A row adds up to a little less than 1, as when a small number is added to the "
+            "denominator. With the right shift none is needed.",
+            lambda o: softmax(o) / (1 + 1e-9),
+            lambda got, want, o: (
+                got.shape == want.shape
+                and (got <= want).all()
+                and np.abs(got - want).max() < 0.01
+                and (got.sum(axis=-1) < 1 - 1e-15).all()
+            ),
+        ),
+        Mistake(
+            "clipped",
+            "Clipping changes the differences between logits, or the smallest probabilities, and "
+            "so the answer. A shift changes neither.",
+            lambda o: softmax(np.clip(o, -500, 500)),
+            lambda got, want, o: (
+                np.abs(o).max() >= 70 and got.shape == want.shape and np.isfinite(got).all()
+            ),
+        ),
+        Mistake(
+            "wrong_denominator",
+            "The values are in the right proportions, but a row does not add up to 1. Divide by "
+            "the sum of the same exponentials.",
+            lambda o: softmax(o) * o.shape[-1],
+            lambda got, want, o: (
+                got.shape == want.shape and np.allclose(got / got.sum(axis=-1, keepdims=True), want)
+            ),
+        ),
+    ],
+)
+
+LOGITS_FOR = Code(
+    "logits_for",
+    "Softmax backwards",
+    lambda p: np.log(p) - np.log(p).mean(),
+    [Case([0.2, 0.8]), Case([0.1, 0.3, 0.6]), Case([0.25, 0.25, 0.25, 0.25])],
+    [
+        Mistake(
+            "not_centred",
+            "Softmax does turn these into p, but they do not add up to 0. One freedom is left to "
+            "use.",
+            lambda p: np.log(p),
+            lambda got, want, p: np.allclose(softmax(got), p),
+        ),
+        Mistake(
+            "wrong_log",
+            "The logarithm that undoes exp is the natural one.",
+            lambda p: np.log2(p) - np.log2(p).mean(),
+        ),
+        Mistake(
+            "no_log",
+            "Softmax exponentiates, so going back needs a logarithm.",
+            lambda p: p - p.mean(),
+        ),
+        Mistake(
+            "inverse_sigmoid",
+            "ln(p / (1 - p)) undoes a sigmoid, one class at a time. Softmax needs less.",
+            lambda p: np.log(p / (1 - p)),
+        ),
+    ],
+)
+
+EXERCISES = [DIVIDE_BY_SUM, SOFTMAX_BY_HAND, LARGE_LOGITS, SOFTMAX, LOGITS_FOR, TWO_CLASSES]

@@ -1,0 +1,378 @@
+"""Exercises of 04_cross_entropy."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from helpers.exercises import _messages as says
+from helpers.exercises import _slips as slips
+from helpers.exercises._checker import Case, Code, Mistake, Question
+from helpers.model import accuracy, cross_entropy, log_softmax, one_hot, softmax
+
+
+def _true(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return values[np.arange(len(labels)), labels]
+
+
+def _loss_after(squash: Callable[[np.ndarray], np.ndarray]) -> Callable[..., float]:
+    """Cross-entropy with `squash` where softmax should be."""
+    return lambda o, y: -np.log(_true(squash(o), y)).mean()
+
+
+def _log_total(o: np.ndarray) -> np.ndarray:
+    return np.logaddexp.reduce(o, axis=-1, keepdims=True)
+
+
+STARTING_LOSS = Question(
+    "starting_loss",
+    "The loss of knowing nothing",
+    np.log(10),
+    "With K classes it is ln K. Check for this number at the start of every training run.",
+    [
+        Mistake(
+            "probability",
+            "That is the probability of the true class. The loss is minus its logarithm.",
+            0.1,
+        ),
+        Mistake(
+            "lost_sign",
+            "The logarithm of a probability is negative. The loss has a minus sign in front.",
+            -np.log(10),
+        ),
+        Mistake("wrong_log", says.WRONG_LOG, 1),
+        Mistake("wrong_log", says.WRONG_LOG, np.log2(10)),
+        Mistake(
+            "zero_logits",
+            "Zero logits do not mean zero loss. What probabilities does softmax make of them?",
+            0,
+        ),
+    ],
+)
+
+ENTROPY = Code(
+    "entropy",
+    "Write entropy",
+    lambda q: -(q[q > 0] * np.log(q[q > 0])).sum(),
+    [Case([0.25, 0.75]), Case([0.2, 0.3, 0.5]), Case([1.0, 0.0]), Case([0.5, 0.0, 0.5])],
+    [
+        Mistake(
+            "zero_times_infinity",
+            "0 × ln 0 is NaN to numpy. A class that never occurs should add nothing.",
+            lambda q: -(q * np.log(q)).sum(),
+        ),
+        Mistake("wrong_log", says.WRONG_LOG, lambda q: -(q * np.log2(q)).sum()),
+        Mistake(
+            "unweighted",
+            "Each surprise must be weighted by how often it happens.",
+            lambda q: -np.log(q).sum(),
+            lambda got, want, q: np.isclose(got, -np.log(q).mean()),
+        ),
+        Mistake(
+            "mean_for_sum",
+            "The weights already add up to 1, so a sum is the average. A mean divides again.",
+            lambda q: -(q * np.log(q)).mean(),
+        ),
+    ],
+)
+
+LOWEST_LOSS = Question(
+    "lowest_loss",
+    "The best prediction",
+    "b",
+    "The best that a model can do is to report the true chances, and some surprise remains.",
+    [
+        Mistake(
+            "back_the_favourite",
+            "That wins on the 70% that are dogs, but each cat then costs -ln 0, which is infinite.",
+            "a",
+        ),
+        Mistake(
+            "zero_at_match",
+            "The prediction is right, but the loss is not 0: the model still cannot tell which "
+            "animal comes next.",
+            "c",
+        ),
+    ],
+)
+
+LOG_SOFTMAX = Code(
+    "log_softmax",
+    "Derive log-softmax",
+    log_softmax,
+    [
+        Case([[1.0, 2.0], [3.0, 5.0]]),
+        Case([1.0, 2.0, 4.0]),
+        Case([[0.5, -1.0, 2.0], [1.0, 1.0, -3.0]]),
+        Case([[0.0, -800.0]]),
+        Case([[1000.0, 1001.0]]),
+        Case([[0.0, 1.0], [1000.0, 1001.0]]),
+        Case([[0.0, 30000.0]]),
+    ],
+    [
+        Mistake("log_of_probability", says.LOG_OF_PROBABILITY, lambda o: np.log(softmax(o))),
+        Mistake(
+            "no_shift", says.NO_SHIFT, lambda o: o - np.log(np.exp(o).sum(axis=-1, keepdims=True))
+        ),
+        Mistake(
+            "one_shift_for_all",
+            says.ONE_SHIFT_FOR_ALL,
+            lambda o: (s := o - o.max()) - np.log(np.exp(s).sum(axis=-1, keepdims=True)),
+        ),
+        Mistake(
+            "half_shifted",
+            says.HALF_SHIFTED,
+            lambda o: log_softmax(o) + o.max(axis=-1, keepdims=True),
+        ),
+        Mistake(
+            "half_shifted",
+            says.HALF_SHIFTED,
+            lambda o: log_softmax(o) - o.max(axis=-1, keepdims=True),
+        ),
+        Mistake("wrong_axis", says.WRONG_AXIS, lambda o: np.log(slips.down_columns(o))),
+        Mistake("missing_keepdims", says.MISSING_KEEPDIMS, lambda o: o - _log_total(o)[..., 0]),
+        Mistake(
+            "missing_keepdims",
+            says.MISSING_KEEPDIMS,
+            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - _log_total(s)[..., 0],
+        ),
+        Mistake("no_log", "These are the probabilities, not their logarithms.", softmax),
+        Mistake(
+            "sum_not_logged",
+            "The logarithm of a quotient is a difference of two logarithms. The sum needs its own.",
+            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - np.exp(_log_total(s)),
+        ),
+        Mistake(
+            "batch_only",
+            says.BATCH_ONLY,
+            lambda o: log_softmax(o) * np.ones(o.shape[1]),
+            lambda got, want, o: o.ndim == 1 and got is None,
+        ),
+        Mistake(
+            "clipped",
+            says.CLIPPED,
+            lambda o: np.log(softmax(o) + 1e-12),
+            lambda got, want, o: want.min() < -700 and want.min() < got.min() < -4,
+        ),
+    ],
+)
+
+CROSS_ENTROPY = Code(
+    "cross_entropy",
+    "Write cross_entropy",
+    cross_entropy,
+    [
+        Case([[1.0, 2.0, 4.0]], [1]),
+        Case([[1.0, 2.0], [6.0, 3.5]], [0, 0]),
+        Case([[1.0, 2.0], [6.0, 3.5]], [0, 1]),
+        Case([[0.5, -1.0, 2.0], [1.0, 1.5, -3.0]], [2, 0]),
+        Case([[0.3, 0.7], [0.9, 0.1], [0.4, 0.6]], [1, 1, 0]),
+        Case([[0.0, -800.0]], [1]),
+        Case([[0.0, -800.0]], [0]),
+        Case([[1000.0, 1001.0]], [0]),
+        Case([[0.0, 1.0], [-1000.0, -1002.0]], [0, 1]),
+        Case([[0.0, 30000.0]], [0]),
+    ],
+    [
+        Mistake("sum_for_mean", says.SUM_FOR_MEAN, lambda o, y: cross_entropy(o, y) * len(y)),
+        Mistake("no_mean", says.NO_MEAN, lambda o, y: -_true(log_softmax(o), y)),
+        Mistake(
+            "mean_over_classes",
+            says.MEAN_OVER_CLASSES,
+            lambda o, y: cross_entropy(o, y) / o.shape[1],
+        ),
+        Mistake(
+            "mean_over_classes",
+            says.MEAN_OVER_CLASSES,
+            lambda o, y: cross_entropy(o, y) * len(y) / o.shape[1],
+        ),
+        Mistake(
+            "lost_sign",
+            "The minus sign is missing. A log-probability is negative and the loss is positive.",
+            lambda o, y: -cross_entropy(o, y),
+        ),
+        Mistake("wrong_log", says.WRONG_LOG, lambda o, y: cross_entropy(o, y) / np.log(2)),
+        Mistake("wrong_log", says.WRONG_LOG, lambda o, y: cross_entropy(o, y) / np.log(10)),
+        Mistake(
+            "softmax_twice",
+            "Softmax was applied twice. Log-softmax takes the logits themselves.",
+            lambda o, y: cross_entropy(softmax(o), y),
+        ),
+        Mistake("no_softmax", says.NO_SOFTMAX, _loss_after(lambda o: o)),
+        Mistake("no_softmax", says.NO_SOFTMAX, lambda o, y: -_true(o, y).mean()),
+        Mistake(
+            "no_log",
+            "You averaged the probabilities. The loss uses their logarithms.",
+            lambda o, y: -_true(softmax(o), y).mean(),
+            lambda got, want, o, y: (
+                np.isclose(got, 1 - np.exp(-want)) | np.isclose(got, np.exp(-want))
+            ),
+        ),
+        Mistake(
+            "log_of_mean",
+            "You took the logarithm of the mean probability. Take the logarithms first, then the "
+            "mean.",
+            lambda o, y: -np.log(_true(softmax(o), y).mean()),
+        ),
+        Mistake(
+            "labels_broadcast",
+            "Every row was scored against every label. Pair row i with labels[i] alone.",
+            lambda o, y: -log_softmax(o)[:, y].mean(),
+        ),
+        Mistake("labels_pick_rows", says.WHOLE_ROWS, lambda o, y: -log_softmax(o)[y].mean()),
+        Mistake(
+            "labels_as_weights",
+            "The class numbers were multiplied in as if they were one-hot codes.",
+            lambda o, y: -(y * log_softmax(o)).sum() / len(y),
+        ),
+        Mistake(
+            "all_classes",
+            "The label was ignored: every class went into the loss, not only the true one.",
+            lambda o, y: -log_softmax(o).mean(),
+        ),
+        Mistake(
+            "predicted_class",
+            "You scored the class that the model likes best, not the true class.",
+            lambda o, y: cross_entropy(o, o.argmax(axis=1)),
+        ),
+        Mistake(
+            "off_by_one", says.NEIGHBOURING_CLASS, lambda o, y: -_true(log_softmax(o), y - 1).mean()
+        ),
+        Mistake(
+            "off_by_one",
+            says.NEIGHBOURING_CLASS,
+            lambda o, y: -_true(log_softmax(o), (y + 1) % o.shape[1]).mean(),
+        ),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[:1], y[:1])),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[-1:], y[-1:])),
+        Mistake(
+            "binary_terms",
+            "You added a term for each wrong class, as for separate yes-or-no questions. Softmax "
+            "already makes the classes compete.",
+            lambda o, y: -np.log(np.abs(1 - one_hot(y, o.shape[1]) - softmax(o))).sum() / len(y),
+        ),
+        Mistake("wrong_axis", says.WRONG_AXIS, _loss_after(slips.down_columns)),
+        Mistake("whole_array", says.WHOLE_ARRAY, _loss_after(slips.whole_array)),
+        Mistake(
+            "whole_array",
+            says.WHOLE_ARRAY,
+            _loss_after(partial(slips.with_axes, shift=slips.ROWS, total=slips.EVERYTHING)),
+        ),
+        *(
+            Mistake(
+                "missing_keepdims",
+                says.MISSING_KEEPDIMS,
+                _loss_after(partial(slips.with_axes, shift=shift, total=total)),
+            )
+            for shift, total in slips.NO_KEEPDIMS
+        ),
+        Mistake(
+            "half_shifted",
+            says.HALF_SHIFTED,
+            lambda o, y: cross_entropy(o, y) - o.max(axis=1).mean(),
+        ),
+        Mistake(
+            "half_shifted",
+            says.HALF_SHIFTED,
+            lambda o, y: cross_entropy(o, y) + o.max(axis=1).mean(),
+        ),
+        Mistake(
+            "log_of_probability",
+            says.LOG_OF_PROBABILITY,
+            _loss_after(softmax),
+            lambda got, want, o, y: o.min() == -800 and not np.isfinite(got),
+        ),
+        Mistake(
+            "no_shift",
+            says.NO_SHIFT,
+            lambda o, y: (np.log(np.exp(o).sum(axis=1)) - _true(o, y)).mean(),
+            lambda got, want, o, y: o.max() >= 1000 and not np.isfinite(got),
+        ),
+        Mistake(
+            "one_shift_for_all",
+            says.ONE_SHIFT_FOR_ALL,
+            lambda o, y: (np.log(np.exp(s := o - o.max()).sum(axis=1)) - _true(s, y)).mean(),
+        ),
+        Mistake(
+            "clipped",
+            says.CLIPPED,
+            _loss_after(lambda o: softmax(o) + 1e-12),
+            lambda got, want, o, y: (
+                (np.abs(o).max() >= 800 and 0 < got < want) or 0 < want - got < 0.01
+            ),
+        ),
+    ],
+)
+
+ACCURACY = Code(
+    "accuracy",
+    "Write accuracy",
+    accuracy,
+    [
+        Case([[2.0, 1.0], [0.0, 3.0], [5.0, 4.0]], [0, 1, 1]),
+        Case([[1.0, 2.0, 0.0], [0.5, 3.0, 4.0], [6.0, 5.0, 2.0]], [1, 2, 0]),
+        Case([[-3.0, -1.0, -2.0], [0.3, 0.2, 0.1]], [1, 0]),
+        Case([[1.0, 0.0, 2.0, 9.0]] * 5, [3, 0, 0, 1, 2]),
+        Case([[1.0, 2.0]], [0]),
+        Case([[1000.0, 1001.0], [-1002.0, -1001.0]], [1, 1]),
+    ],
+    [
+        Mistake("count", says.COUNT, lambda o, y: accuracy(o, y) * len(y)),
+        Mistake(
+            "percentage",
+            "That is a percentage. Return a fraction from 0 to 1.",
+            lambda o, y: 100 * accuracy(o, y),
+        ),
+        Mistake(
+            "error_rate", "That is the fraction that are wrong.", lambda o, y: 1 - accuracy(o, y)
+        ),
+        Mistake("lowest", says.LOWEST, lambda o, y: accuracy(-o, y)),
+        Mistake(
+            "no_mean",
+            "You returned a verdict for each example. Return their mean, one number.",
+            lambda o, y: o.argmax(axis=1) == y,
+        ),
+        Mistake("wrong_axis", says.ARGMAX_AXIS, lambda o, y: (o.argmax(axis=0) == y).mean()),
+        Mistake("whole_array", says.ARGMAX_NO_AXIS, lambda o, y: (o.argmax() == y).mean()),
+        Mistake(
+            "score_not_position",
+            "You compared the top score with the label. The class is its position.",
+            lambda o, y: (o.max(axis=1) == y).mean(),
+        ),
+        Mistake(
+            "labels_broadcast",
+            says.COLUMN_AGAINST_ROW,
+            lambda o, y: (o.argmax(axis=1)[:, None] == y).mean(),
+        ),
+        Mistake(
+            "labels_broadcast",
+            says.COLUMN_AGAINST_ROW,
+            lambda o, y: (o.argmax(axis=1)[:, None] == y).sum() / len(y),
+        ),
+        Mistake(
+            "off_by_one", says.COUNTS_FROM_ONE, lambda o, y: (o.argmax(axis=1) + 1 == y).mean()
+        ),
+        Mistake("wrong_count", says.WRONG_COUNT, lambda o, y: accuracy(o, y) * len(y) / o.shape[1]),
+        Mistake("wrong_count", says.WRONG_COUNT, lambda o, y: accuracy(o, y) / o.shape[1]),
+        Mistake(
+            "all_or_nothing",
+            "The result can only be 0 or 1. Is there a // or an all() where a mean should be?",
+            lambda o, y: accuracy(o, y) // 1,
+        ),
+        Mistake(
+            "mean_probability",
+            "That is the mean probability of the true class. Accuracy asks only whether it won.",
+            lambda o, y: _true(softmax(o), y).mean(),
+        ),
+        Mistake(
+            "threshold",
+            "A class needs only to beat the others. It need not pass one half.",
+            lambda o, y: (_true(softmax(o), y) > 0.5).mean(),
+        ),
+        Mistake(
+            "no_shift", says.NO_SHIFT, lambda o, y: (slips.unshifted(o).argmax(axis=1) == y).mean()
+        ),
+    ],
+)
+
+EXERCISES = [STARTING_LOSS, LOWEST_LOSS, ENTROPY, LOG_SOFTMAX, CROSS_ENTROPY, ACCURACY]

@@ -1,0 +1,149 @@
+"""Exercises of 07_training_fashion_mnist."""
+
+import numpy as np
+
+from helpers.exercises import _messages as says
+from helpers.exercises._checker import Case, Code, Mistake, Question
+
+CUT_INTO_BATCHES = Code(
+    "cut_into_batches",
+    "Cut an epoch into batches",
+    lambda order, batch_size: [order[i : i + batch_size] for i in range(0, len(order), batch_size)],
+    [
+        Case([3, 0, 4, 1, 2], 2),
+        Case([2, 0, 3, 1], 2),
+        Case([1, 0], 5),
+        Case([6, 2, 5, 0, 3, 1, 4], 3),
+    ],
+    [
+        Mistake(
+            "last_batch_dropped",
+            "The rows left over at the end were dropped. They form a last, shorter batch.",
+            lambda order, size: [
+                order[i * size : (i + 1) * size] for i in range(len(order) // size)
+            ],
+        ),
+        Mistake(
+            "empty_batch",
+            "There is an empty batch at the end when the rows divide evenly. Its mean would be "
+            "NaN.",
+            lambda order, size: [order[i : i + size] for i in range(0, len(order) + 1, size)],
+        ),
+        Mistake(
+            "overlapping",
+            "The batches overlap. Each should start where the one before it ended.",
+            lambda order, size: [order[i : i + size] for i in range(len(order))],
+        ),
+        Mistake(
+            "order_ignored",
+            says.ORDER_IGNORED,
+            lambda order, size: [sorted(order)[i : i + size] for i in range(0, len(order), size)],
+        ),
+        Mistake(
+            "number_of_batches",
+            "batch_size is the number of rows in a batch, not the number of batches.",
+            np.array_split,
+        ),
+        Mistake(
+            "first_batch_only",
+            "Only the first batch came back. Is the return inside the loop?",
+            lambda order, size: order[:size],
+        ),
+    ],
+)
+
+STEP_COUNT = Question(
+    "step_count",
+    "Count the steps",
+    705,
+    "Each epoch has 234 full batches and one of 96 images.",
+    [
+        Mistake(
+            "last_batch_dropped",
+            "256 does not divide 60,000. The images left over make one more batch in each epoch.",
+            702,
+        ),
+        Mistake("one_epoch", "That is one epoch. There are three.", 235),
+        Mistake(
+            "step_per_epoch", "The weights are updated after every batch, not after every epoch.", 3
+        ),
+        Mistake(
+            "pooled",
+            "Batches do not run on from one epoch into the next. Count one epoch first.",
+            704,
+        ),
+    ],
+)
+
+OVERALL_MEAN = Code(
+    "overall_mean",
+    "Combine the batches",
+    lambda means, sizes: (means * sizes).sum() / sizes.sum(),
+    [Case([1.0, 4.0], [2, 1]), Case([0.5, 0.7, 2.0], [256, 256, 96]), Case([0.3], [7])],
+    [
+        Mistake(
+            "mean_of_means",
+            "Every batch counted equally, so the rows of a short batch count for too much.",
+            lambda m, s: m.mean(),
+        ),
+        Mistake("total", says.TOTAL, lambda m, s: (m * s).sum()),
+        Mistake(
+            "divided_by_batches",
+            "You divided by the number of batches. Divide by the number of rows.",
+            lambda m, s: (m * s).mean(),
+        ),
+        Mistake(
+            "means_as_totals",
+            "Each value is already a mean. Turn it back into a total first.",
+            lambda m, s: m.sum() / s.sum(),
+        ),
+    ],
+)
+
+HUGE_RATE = Question(
+    "huge_rate",
+    "Predict a huge rate",
+    "c",
+    "Huge steps make huge weights. Accuracy ignores their size, and the loss does not.",
+    [
+        Mistake(
+            "expects_nan",
+            "That comes from an exp that overflows, and our softmax cannot. Each entry of P - Y "
+            "is between -1 and 1, so the steps cannot snowball either.",
+            "a",
+        ),
+        Mistake(
+            "expects_chance",
+            "The steps are far too long, but they still point in useful directions. Does "
+            "multiplying all the weights by 1000 change which class wins?",
+            "b",
+        ),
+        Mistake(
+            "faster_is_better",
+            "A step follows the slope only where it starts. One that is too long overshoots the "
+            "valley.",
+            "d",
+        ),
+    ],
+)
+
+TEST_SET = Question(
+    "test_set",
+    "What the test set is for",
+    "b",
+    "Picking the best of twenty scores also picks the best luck, which will not come again.",
+    [
+        Mistake(
+            "no_gradient_no_leak",
+            "No gradient came from the test images, but the choice of the winner did.",
+            "a",
+        ),
+        Mistake(
+            "more_tries_more_truth",
+            "Averaging twenty scores would reduce the luck. Taking the highest collects it.",
+            "c",
+        ),
+    ],
+)
+
+EXERCISES = [CUT_INTO_BATCHES, STEP_COUNT, OVERALL_MEAN, HUGE_RATE, TEST_SET]

@@ -1,0 +1,120 @@
+"""Exercises of 09_confidence."""
+
+import numpy as np
+
+from helpers.exercises import _messages as says
+from helpers.exercises._checker import Case, Code, Mistake, Question
+
+
+def _shift_right(images: np.ndarray, pixels: int) -> np.ndarray:
+    return np.pad(images, [(0, 0), (0, 0), (pixels, 0)])[:, :, : images.shape[2]]
+
+
+CONFIDENCE = Code(
+    "confidence",
+    "Read off the confidence",
+    lambda P: P.max(axis=1),
+    [Case([[0.1, 0.9], [0.6, 0.4]]), Case([[0.2, 0.5, 0.3], [0.1, 0.1, 0.8]])],
+    [
+        Mistake(
+            "position_not_value",
+            "That is the predicted class. Its probability is the confidence.",
+            lambda P: P.argmax(axis=1),
+        ),
+        Mistake(
+            "wrong_axis",
+            "You took the largest entry of each column. Each example is a row.",
+            lambda P: P.max(axis=0),
+        ),
+        Mistake(
+            "one_number",
+            "Return one confidence for each example.",
+            lambda P: P.max(),
+            lambda got, want, P: got.ndim == 0,
+        ),
+    ],
+)
+
+CALIBRATION_ERROR = Code(
+    "calibration_error",
+    "One number for calibration",
+    lambda counts, claimed, achieved: (counts * np.abs(claimed - achieved)).sum() / counts.sum(),
+    [Case([1, 3], [0.6, 0.9], [0.8, 0.8]), Case([10, 20, 70], [0.3, 0.6, 0.95], [0.2, 0.65, 0.9])],
+    [
+        Mistake(
+            "gaps_cancel",
+            "Too sure in one bin and too modest in another cancelled out. Use the size of each "
+            "gap.",
+            lambda n, c, a: (n * (c - a)).sum() / n.sum(),
+            lambda got, want, n, c, a: np.isclose(got, (n * (a - c)).sum() / n.sum()),
+        ),
+        Mistake(
+            "unweighted",
+            "Every bin counted equally. A bin should count by the images in it.",
+            lambda n, c, a: np.abs(c - a).mean(),
+        ),
+        Mistake("total", says.TOTAL, lambda n, c, a: (n * np.abs(c - a)).sum()),
+        Mistake(
+            "squared",
+            "The gaps were squared. Use their absolute values.",
+            lambda n, c, a: (n * (c - a) ** 2).sum() / n.sum(),
+        ),
+    ],
+)
+
+SHIFT_RIGHT = Code(
+    "shift_right",
+    "Slide an image",
+    _shift_right,
+    [
+        Case([[[1, 2, 3], [4, 5, 6]]], 1),
+        Case([[[1, 2, 3]], [[4, 5, 6]]], 2),
+        Case([[[1, 2], [3, 4]]], 0),
+    ],
+    [
+        Mistake(
+            "wraps_round",
+            "What left on the right came back on the left. The gap should be black.",
+            lambda x, k: np.roll(x, k, axis=2),
+        ),
+        Mistake(
+            "wrong_way",
+            "The image moved to the left.",
+            lambda x, k: _shift_right(x[:, :, ::-1], k)[:, :, ::-1],
+        ),
+        Mistake(
+            "wrong_axis",
+            "The image moved down. Columns are the last axis.",
+            lambda x, k: _shift_right(x.swapaxes(1, 2), k).swapaxes(1, 2),
+        ),
+        Mistake(
+            "zero_shift",
+            "A shift of 0 fails: the slice [:-0] is empty, not everything.",
+            lambda x, k: np.pad(x[:, :, :-k], [(0, 0), (0, 0), (k, 0)]),
+            lambda got, want, x, k: k == 0,
+        ),
+    ],
+)
+
+INVERTED = Question(
+    "inverted",
+    "Predict the negative",
+    "c",
+    "Confidence comes from gaps between logits, and an unfamiliar image can make those very large.",
+    [
+        Mistake(
+            "sees_shapes",
+            "We see the same shape. The model sees 784 numbers, and nearly all of them have "
+            "changed.",
+            "a",
+        ),
+        Mistake(
+            "knows_its_limits",
+            "That is what we would like. But nothing in the model measures how familiar an image "
+            "is.",
+            "b",
+        ),
+    ],
+)
+
+EXERCISES = [CONFIDENCE, CALIBRATION_ERROR, SHIFT_RIGHT, INVERTED]

@@ -1,0 +1,120 @@
+"""Exercises of 10_bug_clinic. A repair of a function from an earlier lesson reuses its checks."""
+
+import numpy as np
+
+from helpers.exercises import _messages as says
+from helpers.exercises._checker import Case, Code, Mistake
+from helpers.exercises._lesson01 import ONE_HOT
+from helpers.exercises._lesson03 import SOFTMAX
+from helpers.exercises._lesson04 import ACCURACY, CROSS_ENTROPY
+from helpers.exercises._lesson05 import GRADIENTS
+from helpers.model import accuracy
+
+COLUMN_LABELS = Code(
+    "clinic_accuracy",
+    "A perfect model scores 10%",
+    lambda logits, labels: accuracy(logits, labels.ravel()),
+    [
+        Case([[2.0, 1.0], [0.0, 3.0]], [[0], [1]]),
+        *ACCURACY.cases,
+        Case([[2.0, 1.0], [0.0, 3.0], [5.0, 4.0]], [[0], [1], [1]]),
+    ],
+    [
+        Mistake(
+            "labels_broadcast", says.COLUMN_AGAINST_ROW, lambda o, y: (o.argmax(axis=1) == y).mean()
+        ),
+        Mistake(
+            "column_only",
+            "That mends labels in a column but breaks labels of shape (n,). Make both work.",
+            lambda o, y: (o.argmax(axis=1)[:, None] == y).mean(),
+            lambda got, want, o, y: y.ndim == 1 and got is None,
+        ),
+        Mistake("count", says.COUNT, lambda o, y: (o.argmax(axis=1) == y.ravel()).sum()),
+    ],
+)
+
+BATCH = Code(
+    "clinic_batch",
+    "Nothing is learned",
+    lambda X, labels, order, start, size: (X[rows := order[start : start + size]], labels[rows]),
+    [
+        Case([[10.0], [11.0], [12.0]], [0, 1, 2], [2, 0, 1], 0, 2),
+        Case([[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]], [7, 8, 9], [1, 2, 0], 2, 2),
+    ],
+    [
+        Mistake(
+            "labels_not_shuffled",
+            "The images follow the shuffled order but the labels do not, so each image has a "
+            "stranger's label.",
+            lambda X, y, order, i, size: (X[order[i : i + size]], y[i : i + size]),
+        ),
+        Mistake(
+            "order_ignored",
+            says.ORDER_IGNORED,
+            lambda X, y, order, i, size: (X[i : i + size], y[i : i + size]),
+        ),
+    ],
+)
+
+SIGNED_PIXELS = Code(
+    "clinic_pixels",
+    "The background turns bright",
+    lambda images: (images.astype(float) - 128) / 128,
+    [Case(np.array([[0, 64, 255]], np.uint8)), Case(np.array([[[127, 128], [129, 1]]], np.uint8))],
+    [
+        Mistake(
+            "wraps_round",
+            "The subtraction still happens in uint8, where 0 - 128 wraps round to 128. Convert "
+            "before you subtract.",
+            lambda x: (x - 128) / 128,
+        ),
+        Mistake(
+            "int8",
+            "int8 stops at 127, so the bright pixels wrap round instead.",
+            lambda x: (x.astype(np.int8) - 128.0) / 128,
+        ),
+        Mistake(
+            "not_scaled",
+            "The subtraction is mended, but the division by 128 has gone.",
+            lambda x: x - 128.0,
+        ),
+    ],
+)
+
+SPLIT = Code(
+    "clinic_split",
+    "Too good to be true",
+    lambda rows, size: (rows[size:], rows[:size]),
+    [Case([10, 11, 12, 13, 14], 2), Case([3, 1, 2, 0], 1)],
+    [
+        Mistake(
+            "leak",
+            "Some validation rows are also among the rows for fitting.",
+            lambda rows, size: (rows[:-size], rows[:size]),
+            lambda got, want, rows, size: len(got) == len(rows),
+        ),
+        Mistake(
+            "other_end",
+            "The two parts no longer overlap, but validation was meant to be the first rows.",
+            lambda rows, size: (rows[:-size], rows[-size:]),
+        ),
+        Mistake(
+            "swapped",
+            "The two parts are in the wrong order. Return the rows for fitting first.",
+            lambda rows, size: (rows[:size], rows[size:]),
+        ),
+    ],
+)
+
+EXERCISES = [
+    COLUMN_LABELS,
+    SOFTMAX._replace(name="clinic_softmax", title="An answer that depends on the neighbours"),
+    CROSS_ENTROPY._replace(name="clinic_floor", title="A loss with a floor"),
+    CROSS_ENTROPY._replace(name="clinic_ceiling", title="A loss with a ceiling"),
+    SOFTMAX._replace(name="clinic_nan", title="NaN out of nowhere"),
+    GRADIENTS._replace(name="clinic_gradients", title="Training that crawls"),
+    BATCH,
+    ONE_HOT._replace(name="clinic_one_hot", title="Worse than guessing"),
+    SIGNED_PIXELS,
+    SPLIT,
+]

@@ -1,0 +1,135 @@
+"""Exercises of 11_going_further."""
+
+from helpers.exercises import _messages as says
+from helpers.exercises._checker import Case, Code, Mistake, Question
+
+FOLD_MEAN = Code(
+    "fold_mean",
+    "Fold the mean into the bias",
+    lambda W, b, mean: b - mean @ W,
+    [
+        Case([[1.0, 2.0], [3.0, 5.0]], [1.0, -1.0], [0.5, 2.0]),
+        Case([[1.0, 0.0, 2.0], [4.0, 1.0, -1.0]], [0.0, 1.0, 2.0], [0.2, 0.4]),
+    ],
+    [
+        Mistake(
+            "lost_sign",
+            "The mean is subtracted from the features, so its product with W is subtracted too.",
+            lambda W, b, m: b + m @ W,
+        ),
+        Mistake(
+            "no_weights",
+            "The mean is in pixels and the bias is in logits. W turns one into the other.",
+            lambda W, b, m: b - m,
+        ),
+        Mistake(
+            "wrong_order",
+            "The mean is one row of features, so it goes to the left of W.",
+            lambda W, b, m: b - W @ m,
+        ),
+        Mistake("no_bias", "The old bias has gone missing.", lambda W, b, m: -m @ W),
+    ],
+)
+
+MOMENTUM_STEP = Code(
+    "momentum_step",
+    "A step with momentum",
+    lambda w, velocity, gradient, lr, momentum: (w - lr * (v := momentum * velocity + gradient), v),
+    [Case([1.0], [2.0], [3.0], 0.1, 0.9), Case([1.0, -1.0], [0.5, 0.0], [-2.0, 4.0], 0.2, 0.6)],
+    [
+        Mistake(
+            "old_velocity",
+            "The step used the old velocity. Update the velocity first.",
+            lambda w, v, g, lr, m: (w - lr * v, m * v + g),
+        ),
+        Mistake(
+            "velocity_unused",
+            "The step follows the gradient alone. It should follow the velocity.",
+            lambda w, v, g, lr, m: (w - lr * g, m * v + g),
+        ),
+        Mistake(
+            "averaged",
+            "That version, with 1 - momentum on the gradient, is also in use. Ours adds the whole "
+            "gradient.",
+            lambda w, v, g, lr, m: (w - lr * (u := m * v + (1 - m) * g), u),
+        ),
+        Mistake(
+            "velocity_not_kept",
+            "The step is right, but the old velocity was returned, so nothing builds up.",
+            lambda w, v, g, lr, m: (w - lr * (m * v + g), v),
+        ),
+        Mistake("uphill", says.UPHILL, lambda w, v, g, lr, m: (w + lr * (u := m * v + g), u)),
+    ],
+)
+
+DECAYED_RATE = Code(
+    "decayed_rate",
+    "A rate that falls",
+    lambda lr, step, total: lr * (1 - step / total),
+    [Case(0.2, 1, 4), Case(0.2, 0, 4), Case(1.0, 9, 10)],
+    [
+        Mistake(
+            "rises", "Your rate rises. It should start at lr and fall.", lambda lr, t, T: lr * t / T
+        ),
+        Mistake(
+            "off_by_one",
+            "The line is one step out. It should give lr at step 0, and would reach 0 at step "
+            "total.",
+            lambda lr, t, T: lr * (1 - (t + 1) / T),
+            lambda got, want, lr, t, T: abs(got - lr * (1 - t / (T - 1))) < 1e-9,
+        ),
+        Mistake(
+            "no_brackets",
+            "The fraction of training left should multiply lr. Check the brackets.",
+            lambda lr, t, T: lr - t / T,
+        ),
+    ],
+)
+
+PENALTY_GRADIENT = Code(
+    "penalty_gradient",
+    "Derive the penalty's gradient",
+    lambda W, l2: l2 * W,
+    [Case([[3.0, -2.0]], 0.1), Case([[1.0, 0.0], [-4.0, 0.5]], 0.5)],
+    [
+        Mistake(
+            "factor_of_two",
+            "The 2 from the square cancels the half in the penalty.",
+            lambda W, l2: 2 * l2 * W,
+            lambda got, want, W, l2: (2 * got == want).all(),
+        ),
+        Mistake(
+            "the_penalty",
+            "That is the penalty. Its gradient has one entry for each weight.",
+            lambda W, l2: l2 / 2 * (W**2).sum(),
+        ),
+        Mistake(
+            "summed",
+            "Each weight appears in only one term of the sum, so no sum is left in its derivative.",
+            lambda W, l2: l2 * W.sum(),
+        ),
+    ],
+)
+
+LOGITS_OR_PROBABILITIES = Question(
+    "logits_or_probabilities",
+    "Logits or probabilities?",
+    "b",
+    "The loss applies softmax a second time, so with ten classes it cannot fall below 1.46.",
+    [
+        Mistake(
+            "expects_error",
+            "Probabilities are numbers of the right shape. The loss cannot tell that they are not "
+            "logits.",
+            "a",
+        ),
+        Mistake(
+            "idempotent",
+            "Softmax does not leave probabilities alone: it turns [1, 0, 0] into about [0.58, "
+            "0.21, 0.21].",
+            "c",
+        ),
+    ],
+)
+
+EXERCISES = [FOLD_MEAN, MOMENTUM_STEP, DECAYED_RATE, PENALTY_GRADIENT, LOGITS_OR_PROBABILITIES]

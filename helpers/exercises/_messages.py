@@ -1,0 +1,78 @@
+"""What the checker says about mistakes that have several forms, or fit several exercises."""
+
+ARGMAX_AXIS = "You found the best example for each class. We need the best class for each example."
+ARGMAX_NO_AXIS = "With no axis, numpy searches the whole table and returns one position."
+BATCH_ONLY = (
+    "It works on a batch but not on a single vector. The class axis is the last one in both."
+)
+BIAS_AXIS = "db should average P - Y over the examples, which leaves one number for each class."
+CLIPPED = (
+    "An epsilon or a clip hides the log of 0, but caps the result: very wrong and hopelessly "
+    "wrong now look alike. Work from the logits."
+)
+CODE_OFF_BY_ONE = "Each 1 is one column out. Classes count from 0, so label 0 belongs in column 0."
+COLUMN_AGAINST_ROW = (
+    "A column was compared with a row, so every prediction met every label. Give both the shape "
+    "(n,)."
+)
+COUNT = "That is how many are right. Divide by the number of examples."
+COUNTS_FROM_ONE = "Your classes count from 1. They should count from 0."
+HALF_SHIFTED = (
+    "The shift was applied in one term and not in the other. Unlike softmax, the log of the sum "
+    "moves with the shift."
+)
+LABELS_NOT_CODES = "The class numbers themselves were subtracted. Subtract their one-hot codes."
+LOGITS_MINUS_LABELS = (
+    "The labels were subtracted from the logits. Turn the logits into probabilities first."
+)
+LOG_OF_PROBABILITY = (
+    "A tiny probability was rounded to 0 before its logarithm was taken. Work from the logits, "
+    "without forming the probability."
+)
+LOWEST = "You picked the lowest score. The winner is the highest."
+MEAN_OVER_CLASSES = (
+    "You also divided by the number of classes. Only the true class counts, so divide by the "
+    "number of examples alone."
+)
+MEAN_OVER_WRONG_AXIS = (
+    "You divided by the number of classes or features. The mean is over the examples."
+)
+MISSING_KEEPDIMS = (
+    "A row maximum or row sum lost its axis, so numpy matched it with the columns. On a square "
+    "array that raises no error."
+)
+NEIGHBOURING_CLASS = "You read the class next to the true one. Labels count from 0, as columns do."
+NO_EXP = "You divided the logits by their sum without exponentiating them."
+NO_MEAN = "You returned a loss for each example. Return their mean, one number."
+NO_SHIFT = "exp overflows on large logits. Shift each row first, as in softmax."
+NO_SOFTMAX = "The logits were used as if they were already probabilities or log-probabilities."
+ONE_EXAMPLE = "Only one example of the batch was counted."
+ONE_SHIFT_FOR_ALL = (
+    "One shift served the whole batch, so a row far below the largest underflowed. Each row needs "
+    "its own shift."
+)
+ORDER_IGNORED = "The rows are in their original order, so the shuffle is lost."
+SOFTMAX_TWICE = "This is the softmax of the probabilities: softmax was applied twice."
+SUM_FOR_MEAN = (
+    "You added the losses up. Take their mean, so that the result does not grow with the batch."
+)
+TOTAL = "That is the total over all the rows. Divide by how many there are."
+UPHILL = "The gradient points uphill, and you followed it. Step the other way."
+WHOLE_ARRAY = "You divided by the total of the whole batch. Each row should add up to 1 by itself."
+WHOLE_COLUMNS = (
+    "Every row got the 1s of all the labels. A slice such as [:, labels] picks whole columns; you "
+    "need one entry in each row."
+)
+WHOLE_ROWS = "The labels were used to pick rows. A label should pick the column."
+WIDTH_FROM_LABELS = (
+    "The number of columns came from the labels present. A batch may lack a class, so use "
+    "num_classes."
+)
+WRONG_AXIS = (
+    "A maximum or a sum runs down the columns, across examples. Softmax works along each row."
+)
+WRONG_COUNT = "You divided by the wrong count. It should be the number of examples."
+WRONG_LOG = "The logarithm has the wrong base. This course uses the natural one, np.log."
+WRONG_SHIFT = (
+    "Your shift does not prevent overflow. It should leave no exponent above 0, and one at 0."
+)

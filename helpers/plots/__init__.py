@@ -1,0 +1,30 @@
+"""Arrays to figures, in the course's one style. Each function returns a picture to display."""
+
+from helpers.plots._charts import (
+    bars,
+    curves,
+    dots,
+    histogram,
+    loss_and_accuracy,
+    reliability,
+)
+from helpers.plots._diagrams import encodings, network, regions, valleys
+from helpers.plots._fashion import confusion, garments, number_line, pixel_values, signed_images
+
+__all__ = [
+    "bars",
+    "confusion",
+    "curves",
+    "dots",
+    "encodings",
+    "garments",
+    "histogram",
+    "loss_and_accuracy",
+    "network",
+    "number_line",
+    "pixel_values",
+    "regions",
+    "reliability",
+    "signed_images",
+    "valleys",
+]

@@ -1,0 +1,165 @@
+"""General charts: curves, bars, dots and histograms."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from helpers.language import tr
+from helpers.plots import _style as style
+from helpers.plots._style import Picture
+
+
+def _draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], log_x: bool) -> None:
+    x = np.asarray(x)
+    for index, (name, y) in enumerate(series.items()):
+        marker = "os^Dv"[index % 5] if len(x) <= 15 else ""
+        ax.plot(x, y, marker=marker, label=tr(name), **style.series_style(index))
+    ax.grid()
+    if log_x:
+        ax.set_xscale("log")
+        style.as_plain_numbers(ax.xaxis)
+    elif x.dtype.kind == "i":
+        ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+
+
+def _log_y(ax: Axes) -> None:
+    ax.set_yscale("log")
+    style.as_plain_numbers(ax.yaxis)
+
+
+def _legend_below(ax: Axes, series: Mapping[str, object]) -> None:
+    if any(series):
+        columns = 2 if len(series) == 4 else 3
+        ax.figure.legend(
+            *ax.get_legend_handles_labels(),
+            loc="outside lower center",
+            ncols=columns,
+            handlelength=3,
+        )
+
+
+def curves(
+    x: ArrayLike,
+    series: Mapping[str, ArrayLike] | np.ndarray | list[float],
+    *,
+    title: str,
+    xlabel: str,
+    ylabel: str,
+    log_x: bool = False,
+    log_y: bool = False,
+    percent: bool = False,
+    classes: bool = False,
+    paired: bool = False,
+) -> Picture:
+    """One curve, or several as {name: values}, over the same x.
+
+    With `classes`, the curves take the three classes' colours. With `paired`, the third and fourth
+    are hollow, dotted forms of the first and second.
+    """
+    named: Mapping[str, ArrayLike] = series if isinstance(series, Mapping) else {"": series}
+    figure = style.new_figure(3.7 if any(named) else 3.3, title)
+    ax = figure.subplots()
+    _draw_curves(ax, x, named, log_x)
+    ax.set(xlabel=tr(xlabel), ylabel=tr(ylabel))
+    if paired:
+        for first, second in zip(ax.lines[:2], ax.lines[2:], strict=True):
+            second.set(color=first.get_color(), marker=first.get_marker())
+            second.set(linestyle=":", markerfacecolor="white")
+    if classes:
+        for line, colour in zip(ax.lines, style.CLASS_COLOURS, strict=False):
+            line.set_color(colour)
+    if log_y:
+        _log_y(ax)
+    if percent:
+        style.as_percent(ax.yaxis)
+    _legend_below(ax, named)
+    return style.finish(figure)
+
+
+def loss_and_accuracy(
+    x: ArrayLike,
+    series: Mapping[str, ArrayLike],
+    *,
+    title: str,
+    xlabel: str,
+    log_x: bool = False,
+    log_y: bool = False,
+) -> Picture:
+    """Two panels from {name: one (loss, accuracy) pair for each x}."""
+    figure = style.new_figure(3.7, title)
+    left, right = figure.subplots(1, 2)
+    for column, (ax, label) in enumerate([(left, tr("cross-entropy")), (right, tr("accuracy"))]):
+        _draw_curves(ax, x, {k: np.asarray(v)[:, column] for k, v in series.items()}, log_x)
+        ax.set(xlabel=tr(xlabel), ylabel=label)
+    if log_y:
+        _log_y(left)
+    style.as_percent(right.yaxis)
+    _legend_below(left, series)
+    return style.finish(figure)
+
+
+def bars(names: Sequence[str], values: ArrayLike, *, title: str, xlabel: str) -> Picture:
+    """Fractions from 0 to 1 as labelled horizontal bars, the first at the top."""
+    figure = style.new_figure(1.2 + 0.29 * len(names), title)
+    ax = figure.subplots()
+    drawn = ax.barh(range(len(names)), values, color=style.MAIN, height=0.7)
+    ax.bar_label(drawn, fmt="{:.1%}", padding=4)
+    ax.set_yticks(range(len(names)), [tr(name) for name in names])
+    ax.set(xlabel=tr(xlabel), xlim=(0, 1.08), ylim=(len(names) - 0.4, -0.6))
+    style.as_percent(ax.xaxis)
+    return style.finish(figure)
+
+
+def dots(groups: Mapping[str, ArrayLike], *, title: str, xlabel: str) -> Picture:
+    """One row of dots for each group of accuracies, to show how far repeated runs differ."""
+    figure = style.new_figure(1.3 + 0.5 * len(groups), title)
+    ax = figure.subplots()
+    for row, values in enumerate(groups.values()):
+        values = np.asarray(values)
+        heights = row + np.linspace(-0.18, 0.18, len(values))  # so that equal values all show
+        ax.scatter(values, heights, s=70, color=style.MAIN, edgecolor="white")
+    ax.set_yticks(range(len(groups)), [tr(name) for name in groups])
+    ax.set(xlabel=tr(xlabel), ylim=(len(groups) - 0.5, -0.5))
+    ax.grid()
+    style.as_percent(ax.xaxis)
+    return style.finish(figure)
+
+
+def histogram(
+    values: ArrayLike, marks: Mapping[str, float], *, title: str, xlabel: str, ylabel: str
+) -> Picture:
+    """A histogram of fractions, with a named line at each of `marks`."""
+    figure = style.new_figure(3.3, title)
+    ax = figure.subplots()
+    ax.hist(values, bins=24, color=style.MAIN, edgecolor="white")
+    ax.margins(x=0.1, y=0.3)
+    for name, value in marks.items():
+        ax.axvline(value, ymax=0.8, color=style.ACCENT, linestyle="--")
+        ax.text(
+            value, 0.83, f"{tr(name)}\n{value:.1%}", ha="center", transform=ax.get_xaxis_transform()
+        )
+    ax.set(xlabel=tr(xlabel), ylabel=tr(ylabel))
+    style.as_percent(ax.xaxis)
+    return style.finish(figure)
+
+
+def reliability(bins: ArrayLike, *, title: str) -> Picture:
+    """A reliability diagram from rows of (count, mean confidence, accuracy), one row a bin."""
+    counts, confidence, accuracy = np.asarray(bins).T
+    figure = style.new_figure(3.8, title)
+    left, right = figure.subplots(1, 2)
+    left.plot([0, 1], [0, 1], color=style.MUTED, linestyle=":", label=tr("perfectly calibrated"))
+    left.plot(confidence, accuracy, "o-", color=style.MAIN, label=tr("our model"), clip_on=False)
+    left.set(ylabel=tr("accuracy in the bin"), ylim=(0, 1))
+    left.legend(loc="upper left", handlelength=1.4, borderaxespad=0)
+    style.as_percent(left.yaxis)
+    right.vlines(confidence, 0, counts, color=style.MAIN, linewidth=8, clip_on=False)
+    right.set(ylabel=tr("images in the bin"), ylim=(0, None))
+    for ax in (left, right):
+        ax.set(xlabel=tr("mean confidence in the bin"), xlim=(0, 1))
+        ax.grid()
+        style.as_percent(ax.xaxis)
+    return style.finish(figure)

@@ -1,0 +1,157 @@
+"""Controls and panels that several widgets share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.text import Text
+from numpy.typing import ArrayLike
+
+from helpers.datasets import class_names
+from helpers.language import tr
+from helpers.plots import _style as style
+from helpers.widgets._live import Problem
+
+Function = Callable[..., Any]
+RATES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 1, 3, 10, 30, 100)
+LOGITS = ("dog", "cat", "chicken")  # the names of the three logit sliders in `controls`
+
+
+def sized(label: str, across: int) -> dict[str, Any]:
+    """Arguments for a labelled control, of which `across` fit side by side."""
+    return {
+        "description": label,
+        "layout": {"width": f"{792 // across - 4}px"},
+        "style": {"description_width": "initial"},
+    }
+
+
+def slider(label: str, value: float, low: float, high: float, step: float, across: int = 3) -> Any:
+    decimals = len(f"{step:g}".partition(".")[2])
+    kind = ipywidgets.FloatSlider if decimals else ipywidgets.IntSlider
+    return kind(
+        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **sized(label, across)
+    )
+
+
+def stepped(label: str, value: float, values: Sequence[float], across: int = 3) -> Any:
+    """A slider over round values, which gives a log scale whose every stop can be found again."""
+    options = [(f"{option:g}", option) for option in values]
+    return ipywidgets.SelectionSlider(options=options, value=value, **sized(label, across))
+
+
+def choice(label: str, value: int, names: Sequence[str], across: int = 3) -> Any:
+    options = [(name, index) for index, name in enumerate(names)]
+    return ipywidgets.Dropdown(options=options, value=value, **sized(label, across))
+
+
+def switch(label: str, across: int) -> Any:
+    return ipywidgets.Checkbox(False, indent=False, **sized(label, across))
+
+
+def logit_sliders(values: Sequence[float], limit: float) -> dict[str, Any]:
+    sliders = {}
+    for key, name, value, colour in zip(
+        LOGITS, style.animal_names(), values, style.CLASS_COLOURS, strict=True
+    ):
+        sliders[key] = slider(name, value, -limit, limit, 0.1)
+        sliders[key].style.handle_color = colour
+    return sliders
+
+
+def returned(values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+    """What a reader's function gave, if it can be drawn."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf" or array.shape != shape:
+        raise Problem(
+            tr("The figure needs numbers of shape {}, but the function returned {}.").format(
+                shape, repr(values)[:100]
+            )
+        )
+    if not np.isfinite(array).all():
+        raise Problem(tr("The function returned NaN or infinity here. Did something overflow?"))
+    return array
+
+
+def caption(ax: Axes, size: float = 12) -> Text:
+    """A title that can change. The blank real title keeps the room for it."""
+    title = ax.set_title(" ", size=size)
+    return ax.text(0.5, 1, "", ha="center", size=size, transform=title.get_transform())
+
+
+class Bars:
+    """Upright bars with their values written at their ends. A bar stops at the edge of the axes."""
+
+    def __init__(
+        self,
+        ax: Axes,
+        limits: tuple[float, float],
+        *,
+        decimals: int = 2,
+        places: ArrayLike = (0, 1, 2),
+        size: float = 11.5,
+        **look: Any,
+    ) -> None:
+        low, high = self._limits = limits
+        self._decimals, self._gap = decimals, 0.02 * (high - low)
+        ax.set_ylim(low - 7 * self._gap if low < 0 else 0, high + 7 * self._gap)
+        ax.axhline(0, color=style.INK, linewidth=0.8)
+        self._bars = ax.bar(places, 0, **{"color": style.CLASS_COLOURS, "width": 0.7, **look})
+        self._labels = [ax.text(x, 0, "", ha="center", size=size) for x in np.asarray(places)]
+        self.artists: list[Artist] = [*self._bars, *self._labels]
+
+    def show(self, values: ArrayLike) -> None:
+        values = returned(values, (len(self._labels),))
+        for bar, label, value in zip(self._bars, self._labels, values, strict=True):
+            height = min(max(value, self._limits[0]), self._limits[1])
+            below = height < -self._gap / 10
+            bar.set_height(height)
+            label.set_text(style.number(value, self._decimals))
+            label.set_y(height - self._gap if below else height + self._gap)
+            label.set_verticalalignment("top" if below else "bottom")
+
+
+def animal_axis(ax: Axes, title: str) -> Axes:
+    ax.set_xticks(range(3), style.animal_names())
+    ax.set(title=title, xlim=(-0.6, 2.6))
+    return ax
+
+
+class Tile:
+    """A 28 by 28 picture under a caption. A mesh of squares draws quicker than a resized image."""
+
+    def __init__(
+        self, ax: Axes, cmap: str = "gray", limits: tuple[float, float] = (0, 255)
+    ) -> None:
+        self.mesh = ax.pcolormesh(np.zeros((28, 28)), cmap=cmap, vmin=limits[0], vmax=limits[1])
+        ax.set(aspect=1, ylim=(28, 0))
+        style.no_ticks(ax)
+        self._caption = caption(ax, 11)
+        self.artists: list[Artist] = [self.mesh, self._caption]
+
+    def show(self, image: ArrayLike | None, text: str = "") -> None:
+        self.mesh.set_visible(image is not None)
+        if image is not None:
+            self.mesh.set_array(np.reshape(image, (28, 28)))
+        self._caption.set_text(text)
+
+
+class Prediction:
+    """The ten class probabilities as bars, under the name of the winner."""
+
+    def __init__(self, ax: Axes) -> None:
+        self._bars = ax.barh(range(10), 0, color=style.MAIN, height=0.7)
+        ax.set_yticks(range(10), class_names(), size=10.5)
+        ax.set(xlim=(0, 1), ylim=(9.6, -0.6), xticks=[0, 0.5, 1], xlabel=tr("probability"))
+        style.as_percent(ax.xaxis)
+        self._caption = caption(ax)
+        self.artists: list[Artist] = [*self._bars, self._caption]
+
+    def show(self, batch_of_one: ArrayLike) -> None:
+        (p,) = returned(batch_of_one, (1, 10))
+        for bar, probability in zip(self._bars, p, strict=True):
+            bar.set_width(probability)
+        self._caption.set_text(f"{class_names()[p.argmax()]}  {p.max():.0%}")

@@ -1,0 +1,49 @@
+"""Run the lessons afresh and tidy them for a commit, carrying the code over to the Chinese ones."""
+
+import argparse
+import json
+import sys
+
+from nbclient.exceptions import CellExecutionError
+
+from tools import lessons, translation
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.refresh", description=__doc__)
+    parser.add_argument("numbers", nargs="*", metavar="NN", help="such as 03 07 (default: all)")
+    parser.add_argument(
+        "--translated",
+        action="store_true",
+        help="record that these lessons' Chinese prose is up to date",
+    )
+    options = parser.parse_args()
+    known = [path.name[:2] for path in lessons.ENGLISH]
+    chosen = [number.zfill(2) for number in options.numbers] or known
+    if unknown := sorted(set(chosen) - set(known)):
+        parser.error(f"there is no lesson {unknown[0]}; choose from {' '.join(known)}")
+
+    for path in lessons.ENGLISH:
+        if path.name[:2] not in chosen:
+            continue
+        english, twin = lessons.read(path), lessons.chinese(path)
+        before = lessons.read(twin) if twin.exists() else None
+        chinese = translation.carry_over(english, before, options.translated)
+        for notebook, target in [(english, path), (chinese, twin)]:
+            try:
+                lessons.execute(notebook)
+            except CellExecutionError as error:
+                sys.exit(f"{target.relative_to(lessons.ROOT)} failed and was not changed.\n{error}")
+            lessons.write(notebook, target)
+            print("refreshed", target.relative_to(lessons.ROOT))
+        for cell in translation.out_of_date(english, chinese):
+            print(f"  to translate: {cell.source[:70]!a}")
+
+    catalogue = json.loads((lessons.ROOT / "helpers/locale/zh.json").read_text(encoding="utf-8"))
+    for message in translation.messages():
+        if message not in catalogue:
+            print(f"to add to helpers/locale/zh.json: {json.dumps(message)}")
+
+
+if __name__ == "__main__":
+    main()
