@@ -1,6 +1,7 @@
 """The `softmax-course` command: copy the lessons to a working folder and open JupyterLab there."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         prog="softmax-course",
         description="Copy the lessons to a working folder and open the first in JupyterLab. "
         "A file that is already there is never overwritten.",
-        epilog="Other options go last and are passed to JupyterLab, as in --no-browser --port=8899.",
+        epilog="Other options go last and reach JupyterLab, as in --no-browser --port=8899.",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -55,27 +56,39 @@ def main(argv: Sequence[str] | None = None) -> None:
             f"{for_lab[0]} is not one of ours. JupyterLab's options go last, and need a launch."
         )
 
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # it may lack FOLDER's characters
     edition = "" if options.lang == "en" else options.lang
     root = options.folder.expanduser().absolute()
     try:
         first = _copy_lessons(NOTEBOOKS / edition, root / edition, not options.no_solutions)
     except OSError as error:
+        blocked = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = "a file is in the way" if blocked else error.strerror
         sys.exit(
-            f"softmax-course: cannot write the lessons to {root / edition}: {error.strerror}. "
+            f"softmax-course: cannot write the lessons to {root / edition}: {cause}. "
             "Name a folder that you can write to: softmax-course FOLDER"
         )
     if not options.no_launch:
         from jupyterlab.labapp import LabApp  # slow to import, and copying does not need it
 
+        ours = [
+            f"--ServerApp.root_dir={root}",
+            # The address that JupyterLab prints should lead to the first lesson too.
+            f"--LabApp.default_url=/lab/tree/{first.relative_to(root).as_posix()}",
+            *_LAB_OPTIONS,
+        ]
+        given = {word.partition("=")[0] for word in for_lab}  # JupyterLab refuses a repeat
+        ours = [word for word in ours if word.partition("=")[0] not in given]
         sys.stdout.flush()
-        LabApp.launch_instance(
-            [str(first), f"--ServerApp.root_dir={root}", *_LAB_OPTIONS, *for_lab]
-        )
+        LabApp.launch_instance([str(first), *ours, *for_lab])
 
 
 def _copy_lessons(source: Path, folder: Path, solutions: bool) -> Path:
     """Add the lessons that `folder` lacks, say what was done, and return the first lesson."""
     lessons = sorted(source.glob("[0-9][0-9]_*.ipynb"))
+    if not lessons:
+        sys.exit(f"softmax-course: there are no lessons in {source}. Install the course again.")
     folder.mkdir(parents=True, exist_ok=True)
     print(f"Lessons in {folder}")
     differing = False
@@ -106,7 +119,7 @@ def _without_solutions(content: bytes) -> bytes:
 
 
 def _write_whole(target: Path, content: bytes) -> None:
-    """Write under a hidden name and then rename, so that an interruption leaves no half notebook."""
+    """Write under a hidden name, then rename, so that an interruption leaves no half notebook."""
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         draft.write_bytes(content)

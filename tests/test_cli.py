@@ -1,0 +1,294 @@
+"""`softmax-course` adds what is missing, keeps a reader's work, and opens the first lesson."""
+
+import copy
+import errno
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyterlab.labapp import LabApp
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from traitlets.utils.importstring import import_item
+
+from helpers import cli
+from helpers._saving import before_save, keep_pictures
+from tools.lessons import ENGLISH, ROOT, read, tagged
+
+FIRST, SECOND = "00_start_here.ipynb", "01_encoding_labels.ipynb"
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def contents(folder):
+    """Every file directly in `folder`, hidden ones too."""
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def copy_to(folder, *options):
+    cli.main([str(folder), "--no-launch", *options])
+
+
+def refusal(folder):
+    with pytest.raises(SystemExit) as stop:
+        copy_to(folder)
+    return stop.value.code
+
+
+def write_lesson(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), path)
+
+
+@pytest.fixture(autouse=True)
+def launches(monkeypatch):
+    """The arguments of each launch. No test here starts a server."""
+    calls = []
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    return calls
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "课程 资料"
+
+
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    """A stand-in for the shipped lessons, in both languages, that a test can change."""
+    source = tmp_path / "release"
+    for name in (FIRST, SECOND):
+        write_lesson(source / name, "English")
+        write_lesson(source / "zh" / name, "中文")
+    monkeypatch.setattr(cli, "NOTEBOOKS", source)
+    return source
+
+
+def test_every_lesson_is_copied(folder, launches, capsys):
+    copy_to(folder)
+    assert len(ENGLISH) >= 12
+    assert contents(folder) == {path.name: path.read_bytes() for path in ENGLISH}
+    assert capsys.readouterr().out.splitlines() == [
+        f"Lessons in {folder}",
+        *(f"  added  {path.name}" for path in ENGLISH),
+    ]
+    assert not launches
+
+
+def test_a_second_run_keeps_edits_and_says_so(folder, capsys):
+    copy_to(folder)
+    write_lesson(folder / SECOND, "my answer")
+    (folder / "notes.txt").write_bytes(b"mine\r\n")
+    before = contents(folder)
+    capsys.readouterr()
+    copy_to(folder)
+    said = capsys.readouterr().out
+    assert contents(folder) == before
+    assert f"kept   {FIRST}\n" in said
+    assert f"kept   {SECOND} (yours differs" in said
+    assert "added" not in said
+
+
+def test_a_missing_lesson_is_added(release, folder, capsys):
+    copy_to(folder)
+    (folder / SECOND).unlink()
+    capsys.readouterr()
+    copy_to(folder)
+    assert contents(folder) == contents(release)
+    assert capsys.readouterr().out.splitlines()[1:] == [f"  kept   {FIRST}", f"  added  {SECOND}"]
+
+
+def test_an_upgrade_adds_new_lessons_and_overwrites_none(release, folder, capsys):
+    copy_to(folder)
+    write_lesson(folder / SECOND, "my answer")
+    before = contents(folder)
+    for name in (FIRST, SECOND, "02_new.ipynb"):
+        write_lesson(release / name, "the next release")
+    copy_to(folder)
+    said = capsys.readouterr().out
+    assert contents(folder) == before | {"02_new.ipynb": (release / "02_new.ipynb").read_bytes()}
+    assert said.count("yours differs") == 2
+    assert "rename yours" in said
+
+
+@pytest.mark.parametrize(
+    ("fault", "ending"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "Disk full"), SystemExit)],
+)
+def test_an_interrupted_copy_leaves_no_half_notebook(release, folder, monkeypatch, fault, ending):
+    write_bytes = Path.write_bytes
+    visible = []
+
+    def stop_in_the_second(path, content):
+        if not (folder / FIRST).exists():
+            return write_bytes(path, content)
+        write_bytes(path, content[: len(content) // 2])
+        visible.extend(folder.glob("*.ipynb"))  # what a kill, with no clean-up, would leave
+        raise fault
+
+    with monkeypatch.context() as patch, pytest.raises(ending):
+        patch.setattr(Path, "write_bytes", stop_in_the_second)
+        copy_to(folder)
+    assert visible == [folder / FIRST]
+    assert contents(folder) == {FIRST: (release / FIRST).read_bytes()}
+    copy_to(folder)
+    assert contents(folder) == contents(release)
+
+
+def test_an_unwritable_folder_gets_a_clear_error(folder, monkeypatch):
+    def deny(path, content):
+        raise PermissionError(errno.EACCES, "Permission denied", str(path))
+
+    folder.mkdir(mode=0o555)
+    if os.access(folder, os.W_OK):  # the mode stops neither root nor Windows
+        monkeypatch.setattr(Path, "write_bytes", deny)
+    message = refusal(folder)
+    assert f"{folder}: Permission denied" in message
+    assert "Name a folder that you can write to" in message
+    assert not contents(folder)
+
+
+@pytest.mark.parametrize("below", ["", "lessons"])
+def test_a_file_in_place_of_the_folder_gets_a_clear_error(folder, below):
+    folder.write_bytes(b"mine")
+    message = refusal(folder / below)
+    assert f"{folder / below}: a file is in the way" in message
+    assert "Name a folder that you can write to" in message
+    assert folder.read_bytes() == b"mine"
+
+
+def test_an_install_without_lessons_gets_a_clear_error(release, folder):
+    shutil.rmtree(release)
+    assert f"no lessons in {release}. Install the course again" in refusal(folder)
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
+        {"PYTHONIOENCODING": "ascii"},
+        {"PYTHONIOENCODING": "cp1252"},  # a pipe on Windows
+    ],
+    ids=["C locale", "ascii", "cp1252"],
+)
+def test_a_chinese_folder_needs_no_utf8_terminal(folder, settings):
+    program = "from helpers.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, folder, "--no-launch", "--no-solutions"],
+        cwd=ROOT,
+        env=os.environ | settings,
+        capture_output=True,
+        timeout=60,
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.stdout.count(b"added") == len(contents(folder)) == len(ENGLISH)
+
+
+def test_a_handout_has_hints_and_no_solutions(folder):
+    copy_to(folder, "--no-solutions")
+    assert any(tagged(read(path), "solution") for path in ENGLISH)
+    for path in ENGLISH:
+        lesson, handout = read(path), read(folder / path.name)
+        nbformat.validate(handout)
+        solutions = tagged(lesson, "solution")
+        assert handout.cells == [cell for cell in lesson.cells if cell not in solutions]
+        assert len(tagged(handout, "hints")) >= len(solutions)
+        assert not any("<summary>Solution" in cell.source for cell in handout.cells)
+
+
+def test_a_handout_over_full_lessons_warns_of_their_solutions(folder, capsys):
+    copy_to(folder)
+    before = contents(folder)
+    copy_to(folder, "--no-solutions")
+    assert contents(folder) == before
+    assert "may still hold their solutions" in capsys.readouterr().out
+
+
+def test_jupyterlab_opens_the_first_lesson(release, folder, launches):
+    cli.main([str(folder), "--no-browser", "--port", "8899"])
+    (arguments,) = launches
+    settings = dict(word.split("=", 1) for word in arguments if "=" in word)
+    assert arguments[0] == str(folder / FIRST)
+    assert arguments[-3:] == ["--no-browser", "--port", "8899"]
+    assert settings["--ServerApp.root_dir"] == str(folder)
+    assert settings["--LabApp.default_url"] == f"/lab/tree/{FIRST}"
+    assert import_item(settings["--FileContentsManager.pre_save_hook"]) is before_save
+    assert settings["--LabApp.news_url"] == "None"
+    assert settings["--LabApp.check_for_updates_class"] == "jupyterlab.NeverCheckForUpdate"
+
+
+def test_a_readers_setting_replaces_ours(release, folder, launches):
+    cli.main([str(folder), "--LabApp.default_url=/lab"])
+    assert [word for word in launches[0] if "default_url" in word] == ["--LabApp.default_url=/lab"]
+
+
+def test_the_value_of_an_option_is_not_taken_for_the_folder(
+    release, tmp_path, monkeypatch, launches
+):
+    monkeypatch.chdir(tmp_path)
+    cli.main(["--port", "8899"])
+    assert contents(tmp_path / "softmax-lessons") == contents(release)
+    assert launches[0][-2:] == ["--port", "8899"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--no-launch", "--no-browser"],
+        ["--no-browser", "--no-solutions"],
+        ["--port=8899", "--lang=zh"],
+        ["--lang", "fr"],
+    ],
+    ids=" ".join,
+)
+def test_bad_options_stop_before_anything_is_done(folder, launches, options):
+    with pytest.raises(SystemExit) as stop:
+        cli.main([str(folder), *options])
+    assert stop.value.code == 2
+    assert not folder.exists() and not launches
+
+
+def test_the_chinese_edition_goes_in_its_own_folder(release, folder, launches):
+    cli.main([str(folder), "--lang", "zh"])
+    assert contents(folder / "zh") == contents(release / "zh")
+    assert not contents(folder)
+    (arguments,) = launches
+    assert arguments[0] == str(folder / "zh" / FIRST)
+    assert f"--ServerApp.root_dir={folder}" in arguments
+    assert f"--LabApp.default_url=/lab/tree/zh/{FIRST}" in arguments
+
+
+def showing(*bundles):
+    """A notebook with saved widget state and one output for each MIME bundle."""
+    outputs = [new_output("display_data", data=bundle) for bundle in bundles]
+    cell = new_code_cell(outputs=[new_output("stream", text="hello"), *outputs])
+    return new_notebook(cells=[new_markdown_cell("text"), cell], metadata={"widgets": {"a": {}}})
+
+
+def test_a_widget_is_saved_as_its_picture():
+    picture = {"image/png": "AAAA", "text/plain": "[Widget]"}
+    notebook = showing(picture | {VIEW: {"model_id": "a"}})
+    keep_pictures(notebook)
+    stream, widget = notebook.cells[1].outputs
+    assert (stream.text, widget.data) == ("hello", picture)
+    assert "widgets" not in notebook.metadata
+
+
+def test_a_readers_own_widget_keeps_its_view_and_state():
+    notebook = showing({VIEW: {"model_id": "a"}}, {VIEW: {"model_id": "b"}, "image/png": "AAAA"})
+    keep_pictures(notebook)
+    assert [VIEW in output.data for output in notebook.cells[1].outputs[1:]] == [True, False]
+    assert notebook.metadata.widgets == {"a": {}}
+
+
+def test_the_save_hook_changes_only_notebooks():
+    notebook = showing({VIEW: {"model_id": "a"}, "image/png": "AAAA"})
+    before_save(model={"type": "notebook", "content": notebook}, path="a", contents_manager=None)
+    assert VIEW not in notebook.cells[1].outputs[1].data
+    for model in ({"type": "file", "content": "text"}, {"type": "directory"}, {"type": "notebook"}):
+        before = copy.deepcopy(model)
+        before_save(model=model, path="a", contents_manager=None)
+        assert model == before
