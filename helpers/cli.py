@@ -16,7 +16,7 @@ __all__ = ["main"]
 
 _FOLDER = "softmax-lessons"
 _LAB_OPTIONS = [
-    "--FileContentsManager.pre_save_hook=helpers._saving.before_save",
+    "--FileContentsManager.pre_save_hook=helpers.saving.before_save",
     # The course works offline, so JupyterLab need not look for news or updates.
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

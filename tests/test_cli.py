@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from traitlets.utils.importstring import import_item
 
 from helpers import cli
-from helpers._saving import before_save, keep_pictures
+from helpers.saving import before_save, keep_pictures
 from tools.lessons import ENGLISH, ROOT, read, tagged
 
 FIRST, SECOND = "00_start_here.ipynb", "01_encoding_labels.ipynb"

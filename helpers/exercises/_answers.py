@@ -13,7 +13,7 @@ import numpy as np
 
 from helpers.language import tr
 
-_MOST_LINES = 200_000  # that one call may execute; the cases need a few thousand at most
+_MOST_STEPS = 1_000_000  # of the interpreter in one call; the cases need far fewer
 _RELATIVE, _ABSOLUTE = 2e-4, 1e-6  # room for float32
 
 
@@ -28,20 +28,21 @@ class Outcome(NamedTuple):
 
 def attempt(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Outcome:
     """Call `function` on copies of the arguments. Only the reader's interrupt gets out."""
-    copies, lines = copy.deepcopy(arguments), 0
+    copies, steps = copy.deepcopy(arguments), 0
     source = getattr(getattr(function, "__code__", None), "co_filename", None)
 
-    def count_lines(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal lines
-        lines += event == "line"
-        if lines > _MOST_LINES:
+    def count_steps(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal steps
+        steps += 1
+        frame.f_trace_opcodes = True  # a loop written on one line never reaches a new line
+        if steps > _MOST_STEPS:
             raise Endless
-        return count_lines if frame.f_code.co_filename == source else None
+        return count_steps if frame.f_code.co_filename == source else None
 
     tracer = sys.gettrace()
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         try:
-            sys.settrace(count_lines)
+            sys.settrace(count_steps)
             value = function(*copies)
             if isinstance(value, Iterator):
                 value = list(islice(value, 1000))
@@ -97,6 +98,26 @@ def same(got: Any, want: Any, within: tuple[float, float] | None = None) -> bool
     return bool(np.allclose(a, b, *(within or (_RELATIVE, _ABSOLUTE)), equal_nan=True))
 
 
+def is_telling(array: np.ndarray | None) -> bool:
+    """True if two different mistakes would hardly give these numbers by chance."""
+    if array is None or not np.isfinite(array).all():
+        return False
+    return not np.allclose(array * 60, np.round(array * 60), rtol=0, atol=1e-3)
+
+
+def rescaled(got: Any, want: Any, turned: bool = True) -> float:
+    """The factor by which `got` (or, if `turned`, its transpose) is a multiple of `want`, or 0."""
+    a, b = numbers(got), numbers(want)
+    if a is None or b is None or np.count_nonzero(b) < 2:
+        return 0
+    for candidate in (a, a.T) if turned else (a,):
+        if candidate.shape == b.shape:
+            factor = (candidate * b).sum() / (b * b).sum()
+            if np.isfinite(factor) and same(candidate, factor * b):
+                return factor
+    return 0
+
+
 def describe(value: Any, digits: int = 4) -> str:
     """A short line for any value, even one whose own repr fails."""
     try:
@@ -109,7 +130,8 @@ def describe(value: Any, digits: int = 4) -> str:
         elif array is not None and array.ndim == 0:
             text = f"{array:z.{digits + 1}g}"
         elif isinstance(value, tuple | list | np.ndarray):
-            inside = ", ".join(describe(item, digits) for item in value[:30])
+            items = np.asarray(value) if isinstance(value, np.ndarray) else value  # not np.matrix
+            inside = ", ".join(describe(item, digits) for item in items[:30])
             text = f"({inside})" if isinstance(value, tuple) else f"[{inside}]"
         else:
             text = getattr(value, "__name__", None) or repr(value)

@@ -18,7 +18,9 @@ from helpers.exercises._answers import (
     describe,
     does_nothing,
     has_parts,
+    is_telling,
     numbers,
+    rescaled,
     same,
 )
 from helpers.language import tr
@@ -36,7 +38,7 @@ class Mistake(NamedTuple):
     id: str
     message: str
     example: Any  # a function, a number or a letter that makes this mistake
-    # For a mistake with many forms: (got, expected, *arguments) -> is this one of them?
+    # For a mistake with many forms: (result or exception, expected, *arguments) -> is it one?
     symptom: Callable[..., Any] | None = None
 
 
@@ -152,6 +154,7 @@ def _judge_code(exercise: Code, answer: Any) -> Feedback:
     first = trials[0].got
     if (
         first is ...
+        or (isinstance(first, tuple) and any(part is ... for part in first))
         or isinstance(first, NotImplementedError)
         or (first is None and does_nothing(answer))
     ):
@@ -167,7 +170,7 @@ def _judge_code(exercise: Code, answer: Any) -> Feedback:
                 "The result is right, but your function overwrote an array that it was given. "
                 "Operators such as -= and /= work in place; build a new array instead."
             )
-            return Feedback("wrong", "changes_input", text + _evidence(exercise, trial))
+            return Feedback("wrong", "changes_input", text)
     text = tr("It gave the right result on all {} test inputs.").format(len(trials))
     return Feedback("correct", None, text)
 
@@ -181,35 +184,41 @@ def _diagnoses(
         yield "missing_return", tr("Your function returned None. Is a return missing?")
     if isinstance(got, Endless):
         yield "endless_loop", tr("Your function was stopped because a loop in it does not end.")
+    if isinstance(want, tuple) and same(got, want[0]):
+        yield "missing_part", tr("You returned only the first of the two results.")
 
     # Of a result such as (dW, db), explain the first part that is wrong.
-    index = None
-    if isinstance(want, tuple) and has_parts(got, len(want)) and isinstance(got, tuple | list):
+    index, where = None, ""
+    if isinstance(want, tuple) and isinstance(got, tuple | list) and len(got) == len(want):
         index = next(i for i in range(len(want)) if not same(got[i], want[i], case.within))
         got, want = got[index], want[index]
+        where = tr("Your first result is right. ") if index else ""
 
-    alike = []
+    array, alike = numbers(got), []
     for mistake in exercise.mistakes:
         results = [attempt(mistake.example, trial.case.arguments).value for trial in trials]
-        agrees = [
-            same(t.got, result, t.case.within) for t, result in zip(trials, results, strict=True)
-        ]
+        agrees = [same(t.got, r, t.case.within) for t, r in zip(trials, results, strict=True)]
         result = next(r for t, r in zip(trials, results, strict=True) if t is failure)
         if index is not None and isinstance(result, tuple):
             result = result[index]
-        # Many faults raise the same exception, so that alone proves nothing.
-        if all(agrees) if isinstance(got, BaseException) else same(got, result, case.within):
+        # Many faults give the same error or the same round number, so one such match proves little.
+        if all(agrees) or (is_telling(array) and same(got, result, case.within)):
             alike.append((sum(agrees), mistake))
+        elif is_telling(array) and not rescaled(array, want) and rescaled(array, result):
+            alike.append((0, mistake))  # this mistake, with a second one on top
     for _, mistake in sorted(alike, key=lambda pair: -pair[0]):
-        yield mistake.id, tr(mistake.message)
+        yield mistake.id, where + tr(mistake.message)
 
-    array = numbers(got)
     for mistake in exercise.mistakes:
         if mistake.symptom is not None:
-            seen = attempt(mistake.symptom, (array, want, *case.arguments))
+            seen = attempt(
+                mistake.symptom,
+                (got if isinstance(got, Exception) else array, want, *case.arguments),
+            )
             if isinstance(seen.value, bool | np.bool_) and seen.value:
-                yield mistake.id, tr(mistake.message)
-    yield _general_diagnosis(got, want, [trial.got for trial in trials])
+                yield mistake.id, where + tr(mistake.message)
+    general, text = _general_diagnosis(got, want, [trial.got for trial in trials])
+    yield general, where + text
 
 
 def _general_diagnosis(got: Any, want: Any, everything: list[Any]) -> tuple[str | None, str]:
@@ -223,9 +232,7 @@ def _general_diagnosis(got: Any, want: Any, everything: list[Any]) -> tuple[str 
         return "raises", tr("Your function raised an error. Try it on this input to see the line.")
     if isinstance(want, tuple | list):
         if has_parts(got, len(want)):
-            return None, tr(
-                "The parts of your result are not the expected ones. Compare them below."
-            )
+            return None, tr("The parts hold the wrong values. Compare them one by one below.")
         return "wrong_parts", tr("The result should have {} parts.").format(len(want))
     a, b = numbers(got), np.asarray(want, float)
     if a is None:
@@ -235,8 +242,10 @@ def _general_diagnosis(got: Any, want: Any, everything: list[Any]) -> tuple[str 
             "Your function gives the same result for every input. Does it use a variable of the "
             "notebook in place of its own argument?"
         )
-    if same(a.T, b):
+    if a.ndim == 2 and not rescaled(a, b, turned=False) and (same(a.T, b) or rescaled(a, b)):
         return "transposed", tr("Your result is transposed: its rows and columns are swapped.")
+    if a.shape != b.shape == ():
+        return "wrong_shape", tr("Your result is an array, but it should be one number.")
     if a.shape != b.shape:
         text = tr("Your result has shape {}, but it should have shape {}.")
         return "wrong_shape", text.format(a.shape, b.shape)
@@ -247,10 +256,9 @@ def _general_diagnosis(got: Any, want: Any, everything: list[Any]) -> tuple[str 
         )
     if same(-a, b):
         return "lost_sign", tr("The size is right but the sign is reversed.")
-    if not same(a, b) and any(same(a, b.round(decimals)) for decimals in (1, 2, 3)):
+    if not same(a, b) and a.any() and any(same(a, b.round(places)) for places in (2, 3)):
         return "rounded", tr("Your result is rounded. Return the full value.")
-    factor = (a * b).sum() / (b * b).sum()
-    if np.count_nonzero(b) > 1 and factor and not same(a, b) and same(a, factor * b):
+    if not same(a, b) and (factor := rescaled(a, b, turned=False)):
         return "wrong_scale", tr("Every value is {:.4g} times what it should be.").format(factor)
     return None, tr(
         "This is not a mistake that the checker knows. Work this input through by hand."

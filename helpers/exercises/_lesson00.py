@@ -48,6 +48,16 @@ TO_FEATURES = Code(
             lambda x: x.reshape(784, -1) / 255,
             lambda got, want, x: got.shape == want.T.shape,
         ),
+        Mistake(
+            "pixels_interleaved",
+            "The shape is right, but the pixels of different images are mixed in each row.",
+            lambda x: x.reshape(784, -1).T / 255,
+        ),
+        Mistake(
+            "column_by_column",
+            "Each image was read column by column. Read it row by row.",
+            lambda x: x.swapaxes(1, 2).reshape(len(x), -1) / 255,
+        ),
     ],
 )
 

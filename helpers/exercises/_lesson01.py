@@ -13,6 +13,12 @@ def _fills_rows(labels: np.ndarray, num_classes: int) -> np.ndarray:
     return Y
 
 
+def _swaps_indices(labels: np.ndarray, num_classes: int) -> np.ndarray:
+    Y = np.zeros((len(labels), num_classes))
+    Y[labels, np.arange(len(labels))] = 1
+    return Y
+
+
 RENUMBERING = Question(
     "renumbering",
     "Predict a renumbering",
@@ -106,6 +112,27 @@ ONE_HOT = Code(
                 and not np.isin(got, [0, 1]).all()
             ),
         ),
+        Mistake("swapped_indices", says.SWAPPED_INDICES, _swaps_indices),
+        Mistake("off_by_one", says.CODE_OFF_BY_ONE, lambda y, K: np.eye(K)[y + 1]),
+        Mistake(
+            "labels_broadcast",
+            "The labels were compared with the class numbers entry by entry. To meet every class, "
+            "they must stand in a column.",
+            lambda y, K: y == np.arange(K),
+        ),
+        Mistake(
+            "several_ones",
+            "A row has more than one 1. Only the label's own column should.",
+            lambda y, K: y[:, None] >= np.arange(K),
+            lambda got, want, y, K: (
+                got.shape == want.shape and np.isin(got, [0, 1]).all() and (got >= want).all()
+            ),
+        ),
+        Mistake(
+            "columns_reversed",
+            "The columns run backwards. Class 0 is the first column.",
+            lambda y, K: one_hot(y, K)[:, ::-1],
+        ),
     ],
 )
 
@@ -152,6 +179,7 @@ PICK_CLASSES = Code(
         Mistake("whole_array", says.ARGMAX_NO_AXIS, lambda s: s.argmax()),
         Mistake("lowest", says.LOWEST, lambda s: s.argmin(axis=1)),
         Mistake("off_by_one", says.COUNTS_FROM_ONE, lambda s: s.argmax(axis=1) + 1),
+        Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda s: np.abs(s).argmax(axis=1)),
     ],
 )
 

@@ -1,5 +1,6 @@
 """Exercises of 02_linear_model."""
 
+from helpers.exercises import _messages as says
 from helpers.exercises._checker import Case, Code, Mistake, Question
 
 SCORE_BY_HAND = Question(
@@ -11,7 +12,7 @@ SCORE_BY_HAND = Question(
         Mistake(
             "no_bias", "That is the sum of the four products. The bias is still to be added.", -1.3
         ),
-        Mistake("bias_subtracted", "The bias is added, not subtracted.", -1.8),
+        Mistake("bias_subtracted", says.BIAS_SUBTRACTED, -1.8),
         Mistake(
             "signs_dropped",
             "A negative weight counts against the class, so its product keeps the minus sign.",
@@ -37,7 +38,7 @@ LINEAR = Code(
         ),
         Mistake(
             "elementwise",
-            "* multiplies entry by entry and adds nothing up. You need the matrix product.",
+            says.ELEMENTWISE,
             lambda X, W, b: X * W + b,
         ),
         Mistake(
@@ -60,6 +61,7 @@ LINEAR = Code(
             "The biases were added to the weights. Add them after the product.",
             lambda X, W, b: X @ (W + b),
         ),
+        Mistake("bias_subtracted", says.BIAS_SUBTRACTED, lambda X, W, b: X @ W - b),
     ],
 )
 

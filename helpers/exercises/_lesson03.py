@@ -77,6 +77,11 @@ TWO_CLASSES = Code(
             "The division came before the addition. The whole denominator needs brackets.",
             lambda gap: 1 + np.exp(-gap),
         ),
+        Mistake(
+            "denominator_sign",
+            "The denominator is a sum of two exponentials, so nothing in it is subtracted.",
+            lambda gap: 1 / (1 - np.exp(-gap)),
+        ),
     ],
 )
 
@@ -224,7 +229,9 @@ SOFTMAX = Code(
             "batch_only",
             says.BATCH_ONLY,
             lambda o: slips.with_axes(o, (1, True), (1, True)),
-            lambda got, want, o: o.ndim == 1 and (got is None or got.shape != o.shape),
+            lambda got, want, o: (
+                o.ndim == 1 and (isinstance(got, Exception) or got.shape != o.shape)
+            ),
         ),
         Mistake(
             "epsilon",
@@ -254,6 +261,23 @@ SOFTMAX = Code(
             lambda o: softmax(o) * o.shape[-1],
             lambda got, want, o: (
                 got.shape == want.shape and np.allclose(got / got.sum(axis=-1, keepdims=True), want)
+            ),
+        ),
+        Mistake(
+            "overflow_hidden",
+            "exp still overflows. Replacing the NaN afterwards does not bring the answer back.",
+            lambda o: np.nan_to_num(slips.unshifted(o)),
+        ),
+        Mistake(
+            "one_shift_for_all",
+            says.ONE_SHIFT_FOR_ALL,
+            lambda o: (e := np.exp(o - o.max())) / (e.sum(axis=-1, keepdims=True) + 1e-12),
+        ),
+        Mistake(
+            "shift_after_exp",
+            "The maximum was subtracted after exp. Only a shift of the logits cancels.",
+            lambda o: (
+                (e := np.exp(o) - o.max(axis=-1, keepdims=True)) / e.sum(axis=-1, keepdims=True)
             ),
         ),
     ],

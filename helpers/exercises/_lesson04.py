@@ -146,13 +146,19 @@ LOG_SOFTMAX = Code(
             "batch_only",
             says.BATCH_ONLY,
             lambda o: log_softmax(o) * np.ones(o.shape[1]),
-            lambda got, want, o: o.ndim == 1 and got is None,
+            lambda got, want, o: o.ndim == 1 and isinstance(got, Exception),
         ),
         Mistake(
             "clipped",
             says.CLIPPED,
             lambda o: np.log(softmax(o) + 1e-12),
             lambda got, want, o: want.min() < -700 and want.min() < got.min() < -4,
+        ),
+        Mistake(
+            "not_normalised",
+            "These are the shifted logits. The term that comes from the denominator of softmax is "
+            "missing.",
+            lambda o: o - o.max(axis=-1, keepdims=True),
         ),
     ],
 )
@@ -188,7 +194,7 @@ CROSS_ENTROPY = Code(
         ),
         Mistake(
             "lost_sign",
-            "The minus sign is missing. A log-probability is negative and the loss is positive.",
+            says.NEGATIVE_LOSS,
             lambda o, y: -cross_entropy(o, y),
         ),
         Mistake("wrong_log", says.WRONG_LOG, lambda o, y: cross_entropy(o, y) / np.log(2)),
@@ -216,7 +222,7 @@ CROSS_ENTROPY = Code(
         ),
         Mistake(
             "labels_broadcast",
-            "Every row was scored against every label. Pair row i with labels[i] alone.",
+            says.EVERY_ROW_EVERY_LABEL,
             lambda o, y: -log_softmax(o)[:, y].mean(),
         ),
         Mistake("labels_pick_rows", says.WHOLE_ROWS, lambda o, y: -log_softmax(o)[y].mean()),
@@ -301,6 +307,31 @@ CROSS_ENTROPY = Code(
                 (np.abs(o).max() >= 800 and 0 < got < want) or 0 < want - got < 0.01
             ),
         ),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[:1], y[:1]) / len(y)),
+        Mistake(
+            "one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[-1:], y[-1:]) / len(y)
+        ),
+        Mistake(
+            "labels_broadcast",
+            says.EVERY_ROW_EVERY_LABEL,
+            lambda o, y: -log_softmax(o)[:, y].sum() / len(y),
+        ),
+        Mistake(
+            "swapped_indices",
+            says.SWAPPED_INDICES,
+            lambda o, y: -log_softmax(o)[y, np.arange(len(y))].mean(),
+        ),
+        Mistake(
+            "hard_coded",
+            says.HARD_CODED,
+            lambda o, y: -(one_hot(y, 10) * log_softmax(o)).sum() / len(y),
+        ),
+        Mistake(
+            "lost_sign",
+            says.NEGATIVE_LOSS,
+            lambda o, y: _true(log_softmax(o), y).sum(),
+            lambda got, want, o, y: got.ndim == 0 and got < 0 < want,
+        ),
     ],
 )
 
@@ -323,9 +354,7 @@ ACCURACY = Code(
             "That is a percentage. Return a fraction from 0 to 1.",
             lambda o, y: 100 * accuracy(o, y),
         ),
-        Mistake(
-            "error_rate", "That is the fraction that are wrong.", lambda o, y: 1 - accuracy(o, y)
-        ),
+        Mistake("error_rate", says.ERROR_RATE, lambda o, y: 1 - accuracy(o, y)),
         Mistake("lowest", says.LOWEST, lambda o, y: accuracy(-o, y)),
         Mistake(
             "no_mean",
@@ -371,6 +400,44 @@ ACCURACY = Code(
         ),
         Mistake(
             "no_shift", says.NO_SHIFT, lambda o, y: (slips.unshifted(o).argmax(axis=1) == y).mean()
+        ),
+        Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda o, y: accuracy(np.abs(o), y)),
+        Mistake("error_rate", says.ERROR_RATE, lambda o, y: (o.argmax(axis=1) != y).sum()),
+        Mistake("error_rate", says.ERROR_RATE, lambda o, y: 100 * (o.argmax(axis=1) != y).mean()),
+        Mistake(
+            "entries_not_examples",
+            "You compared one-hot codes entry by entry, so a wrong prediction still scores for "
+            "its zeros.",
+            lambda o, y: (one_hot(o.argmax(axis=1), o.shape[1]) == one_hot(y, o.shape[1])).mean(),
+        ),
+        Mistake(
+            "example_skipped",
+            says.EXAMPLE_SKIPPED,
+            lambda o, y: (o.argmax(axis=1) == y)[1:].sum() / len(y),
+        ),
+        Mistake(
+            "example_skipped",
+            says.EXAMPLE_SKIPPED,
+            lambda o, y: (o.argmax(axis=1) == y)[:-1].sum() / len(y),
+        ),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: accuracy(o[:1], y[:1])),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: accuracy(o[:1], y[:1]) / len(y)),
+        Mistake("wrong_count", says.WRONG_COUNT, lambda o, y: accuracy(o, y) * len(y) / 10),
+        Mistake(
+            "wrong_count",
+            says.WRONG_COUNT,
+            lambda o, y: np.float64(accuracy(o, y) * len(y)) / (len(y) - 1),
+        ),
+        Mistake(
+            "mean_over_classes",
+            "That is the mean of each class's own accuracy. Every example should count equally.",
+            lambda o, y: np.mean([accuracy(o[y == k], y[y == k]) for k in set(y)]),
+        ),
+        Mistake(
+            "no_argmax",
+            "The labels were compared with the logits themselves. Find the predicted classes "
+            "first.",
+            lambda o, y: (o == y[:, None]).mean(),
         ),
     ],
 )

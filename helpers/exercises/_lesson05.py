@@ -46,7 +46,7 @@ UPDATE = Code(
     ],
     [
         Mistake("uphill", says.UPHILL, lambda w, g, lr: w + lr * g),
-        Mistake("no_rate", "The learning rate was not used.", lambda w, g, lr: w - g),
+        Mistake("no_rate", says.NO_RATE, lambda w, g, lr: w - g),
         Mistake(
             "step_only",
             "That is the step. Return where the step takes w.",
@@ -125,7 +125,7 @@ GRADIENTS = Code(
         ),
         Mistake(
             "divided_twice",
-            "You divided by the batch size twice. A mean has already divided once.",
+            says.DIVIDED_TWICE,
             _then(lambda dW, db, n: (dW / n, db / n)),
         ),
         Mistake(
@@ -255,8 +255,57 @@ GRADIENTS = Code(
         ),
         Mistake(
             "took_a_step",
-            "These are updated weights. Return the gradients; the update is a separate step.",
+            says.TOOK_A_STEP,
             lambda X, y, W, b: (W - 0.1 * (g := gradients(X, y, W, b))[0], b - 0.1 * g[1]),
+        ),
+        Mistake(
+            "hard_coded",
+            says.HARD_CODED,
+            lambda X, y, W, b: (softmax(X @ W + b) - one_hot(y, 10), b),
+        ),
+        Mistake(
+            "elementwise",
+            says.ELEMENTWISE,
+            lambda X, y, W, b: (X.T * (softmax(X @ W + b) - one_hot(y, len(b))) / len(X), b),
+        ),
+        Mistake(
+            "took_a_step",
+            says.TOOK_A_STEP,
+            lambda X, y, W, b: (W - (g := gradients(X, y, W, b))[0], b - g[1]),
+        ),
+        Mistake(
+            "averaged_too_soon",
+            "You averaged the features and the errors separately. Multiply each example's own "
+            "pair first.",
+            lambda X, y, W, b: (np.outer(X.mean(axis=0), db := gradients(X, y, W, b)[1]), db),
+        ),
+        Mistake(
+            "one_example", says.ONE_EXAMPLE, lambda X, y, W, b: gradients(X[-1:], y[-1:], W, b)
+        ),
+        Mistake("one_example", says.ONE_EXAMPLE, lambda X, y, W, b: gradients(X[:1], y[:1], W, b)),
+        Mistake(
+            "bias_after_softmax",
+            "The bias was added after softmax. It belongs inside, in the logits.",
+            lambda X, y, W, b: _from_errors(lambda o, Y: softmax(o - b) + b - Y)(X, y, W, b),
+        ),
+        Mistake(
+            "probabilities_ignored",
+            "Only the labels went into the gradient. The probabilities are missing.",
+            _from_errors(lambda o, Y: -Y),
+        ),
+        Mistake(
+            "wrong_count",
+            "You divided by n - 1. A mean divides by n.",
+            _then(lambda dW, db, n: (dW * n / np.float64(n - 1), db * n / np.float64(n - 1))),
+        ),
+        Mistake(
+            "whole_array", says.WHOLE_ARRAY, _from_errors(lambda o, Y: slips.whole_array(o) - Y)
+        ),
+        Mistake(
+            "hard_predictions",
+            "You used the predicted class in place of the probabilities, so a right but unsure "
+            "answer learns nothing.",
+            _from_errors(lambda o, Y: one_hot(o.argmax(axis=1), o.shape[1]) - Y),
         ),
     ],
 )
@@ -287,6 +336,11 @@ SLOPE = Code(
             "rise_only",
             "That is the rise. A slope is the rise divided by the run.",
             lambda f, x, h: f(x + h) - f(x - h),
+        ),
+        Mistake(
+            "numerator_brackets",
+            "Only the second value was divided. The whole difference needs brackets.",
+            lambda f, x, h: f(x + h) - f(x - h) / (2 * h),
         ),
     ],
 )

@@ -1,9 +1,12 @@
 """Exercises of 07_training_fashion_mnist."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers.exercises import _messages as says
 from helpers.exercises._checker import Case, Code, Mistake, Question
+from helpers.model import gradients
 
 CUT_INTO_BATCHES = Code(
     "cut_into_batches",
@@ -48,6 +51,87 @@ CUT_INTO_BATCHES = Code(
             "first_batch_only",
             "Only the first batch came back. Is the return inside the loop?",
             lambda order, size: order[:size],
+        ),
+        Mistake(
+            "slice_end",
+            says.SLICE_END,
+            lambda order, size: [order[i:size] for i in range(0, len(order), size)],
+        ),
+        Mistake(
+            "slice_end",
+            says.SLICE_END,
+            lambda order, size: [order[i : i + size - 1] for i in range(0, len(order), size)],
+        ),
+        Mistake(
+            "evened_out",
+            "The rows were shared out evenly. Every batch but the last should be full.",
+            lambda order, size: np.array_split(order, -(-len(order) // size)),
+        ),
+    ],
+)
+
+
+def _epoch(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -> tuple[Any, Any]:
+    for rows in batches:
+        dW, db = gradients(X[rows], labels[rows], W, b)
+        W, b = W - lr * dW, b - lr * db
+    return W, b
+
+
+def _stale_weights(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -> tuple[Any, Any]:
+    steps = [gradients(X[rows], labels[rows], W, b) for rows in batches]
+    return W - lr * sum(dW for dW, _ in steps), b - lr * sum(db for _, db in steps)
+
+
+def _frozen_bias(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -> tuple[Any, Any]:
+    for rows in batches:
+        W = W - lr * gradients(X[rows], labels[rows], W, b)[0]
+    return W, b
+
+
+_DATA = [[1.0], [-2.0], [0.5], [3.0]], [1, 0, 0, 1], [[0.3, -0.2]], [0.1, 0.0]
+
+ONE_EPOCH = Code(
+    "one_epoch",
+    "Write the loop",
+    _epoch,
+    [Case(*_DATA, [[3, 0], [1, 2]], 0.5), Case(*_DATA, (np.array([2, 1, 3]), np.array([0])), 0.2)],
+    [
+        Mistake(
+            "one_batch",
+            "Only the first batch was used. Is the return inside the loop?",
+            lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches[:1], lr),
+        ),
+        Mistake(
+            "last_batch_only",
+            "Only the last batch changed the weights. Each step must start from the one before.",
+            lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches[-1:], lr),
+        ),
+        Mistake(
+            "stale_weights",
+            "Every gradient was taken at the starting weights. Update them after each batch.",
+            _stale_weights,
+        ),
+        Mistake(
+            "frozen_bias",
+            "The weights learn but the biases do not. Both need their step.",
+            _frozen_bias,
+        ),
+        Mistake(
+            "whole_data",
+            "Every step used all the rows. Pick out the rows of the batch.",
+            lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, [slice(None)] * len(batches), lr),
+        ),
+        Mistake(
+            "uphill", says.UPHILL, lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches, -lr)
+        ),
+        Mistake(
+            "no_rate", says.NO_RATE, lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches, 1)
+        ),
+        Mistake(
+            "divided_twice",
+            says.DIVIDED_TWICE,
+            lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches, lr / len(batches[0])),
         ),
     ],
 )
@@ -146,4 +230,4 @@ TEST_SET = Question(
     ],
 )
 
-EXERCISES = [CUT_INTO_BATCHES, STEP_COUNT, OVERALL_MEAN, HUGE_RATE, TEST_SET]
+EXERCISES = [CUT_INTO_BATCHES, STEP_COUNT, ONE_EPOCH, OVERALL_MEAN, HUGE_RATE, TEST_SET]

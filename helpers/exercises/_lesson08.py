@@ -43,8 +43,7 @@ CONFUSION_MATRIX = Code(
     [
         Mistake(
             "counted_once",
-            "A pair that occurs several times was counted once. With arrays as indices, += 1 adds "
-            "only once to each cell.",
+            says.COUNTED_ONCE,
             lambda y, p, K: _confusion(y, p, K) > 0,
         ),
         Mistake(
@@ -62,6 +61,7 @@ CONFUSION_MATRIX = Code(
             says.WIDTH_FROM_LABELS,
             lambda y, p, K: _confusion(y, p, max(*y, *p) + 1),
         ),
+        Mistake("counted_once", says.COUNTED_ONCE, lambda y, p, K: _confusion(p, y, K) > 0),
     ],
 )
 
@@ -69,7 +69,7 @@ CLASS_ACCURACY = Code(
     "class_accuracy",
     "Accuracy for each class",
     lambda counts: np.diag(counts) / counts.sum(axis=1),
-    [Case([[3, 1], [4, 6]]), Case([[5, 0, 5], [1, 2, 1], [0, 1, 7]])],
+    [Case([[3, 1], [4, 6]]), Case([[5, 0, 5], [1, 2, 1], [0, 1, 7]]), Case([[1, 6], [2, 9]])],
     [
         Mistake(
             "precision",
@@ -88,6 +88,17 @@ CLASS_ACCURACY = Code(
             lambda C: np.trace(C) / C.sum(),
         ),
         Mistake("count", says.COUNT, np.diag),
+        Mistake(
+            "largest_not_diagonal",
+            "You took each row's largest count. The right answers are on the diagonal, even when "
+            "they are fewer.",
+            lambda C: C.max(axis=1) / C.sum(axis=1),
+        ),
+        Mistake(
+            "needless_keepdims",
+            "A row was divided by a column, which makes a table. Here both should have shape (K,).",
+            lambda C: np.diag(C) / C.sum(axis=1, keepdims=True),
+        ),
     ],
 )
 
@@ -126,6 +137,11 @@ VOTES = Code(
             "rows_for_columns",
             "A class's weights are a column of W, not a row.",
             lambda x, W, a, c: x * (W[a] - W[c]),
+        ),
+        Mistake(
+            "no_brackets",
+            "The pixel multiplies only one of the two weights. Their difference needs brackets.",
+            lambda x, W, a, c: x * W[:, a] - W[:, c],
         ),
     ],
 )

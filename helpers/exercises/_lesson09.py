@@ -4,6 +4,7 @@ import numpy as np
 
 from helpers.exercises import _messages as says
 from helpers.exercises._checker import Case, Code, Mistake, Question
+from helpers.model import softmax
 
 
 def _shift_right(images: np.ndarray, pixels: int) -> np.ndarray:
@@ -32,6 +33,7 @@ CONFIDENCE = Code(
             lambda P: P.max(),
             lambda got, want, P: got.ndim == 0,
         ),
+        Mistake("softmax_twice", says.SOFTMAX_TWICE, lambda P: softmax(P).max(axis=1)),
     ],
 )
 
@@ -58,6 +60,11 @@ CALIBRATION_ERROR = Code(
             "squared",
             "The gaps were squared. Use their absolute values.",
             lambda n, c, a: (n * (c - a) ** 2).sum() / n.sum(),
+        ),
+        Mistake(
+            "divided_by_bins",
+            "You divided by the number of bins. Divide by the number of images.",
+            lambda n, c, a: (n * np.abs(c - a)).mean(),
         ),
     ],
 )
@@ -92,6 +99,11 @@ SHIFT_RIGHT = Code(
             "A shift of 0 fails: the slice [:-0] is empty, not everything.",
             lambda x, k: np.pad(x[:, :, :-k], [(0, 0), (0, 0), (k, 0)]),
             lambda got, want, x, k: k == 0,
+        ),
+        Mistake(
+            "not_moved",
+            "The left edge is blanked, but the rest has not moved.",
+            lambda x, k: x * (np.arange(x.shape[2]) >= k),
         ),
     ],
 )

@@ -27,7 +27,7 @@ COLUMN_LABELS = Code(
             "column_only",
             "That mends labels in a column but breaks labels of shape (n,). Make both work.",
             lambda o, y: (o.argmax(axis=1)[:, None] == y).mean(),
-            lambda got, want, o, y: y.ndim == 1 and got is None,
+            lambda got, want, o, y: y.ndim == 1 and isinstance(got, Exception),
         ),
         Mistake("count", says.COUNT, lambda o, y: (o.argmax(axis=1) == y.ravel()).sum()),
     ],
@@ -52,6 +52,11 @@ BATCH = Code(
             "order_ignored",
             says.ORDER_IGNORED,
             lambda X, y, order, i, size: (X[i : i + size], y[i : i + size]),
+        ),
+        Mistake(
+            "slice_end",
+            "The slice should end size rows after start.",
+            lambda X, y, order, i, size: (X[order[i:size]], y[order[i:size]]),
         ),
     ],
 )
@@ -78,6 +83,13 @@ SIGNED_PIXELS = Code(
             "The subtraction is mended, but the division by 128 has gone.",
             lambda x: x - 128.0,
         ),
+        Mistake(
+            "other_formula",
+            "Nothing wraps round now, but the formula has changed. Keep it: a pixel of 128 should "
+            "become 0.",
+            lambda x: x / 127.5 - 1,
+            lambda got, want, x: np.allclose(got, x / 255),
+        ),
     ],
 )
 
@@ -85,7 +97,7 @@ SPLIT = Code(
     "clinic_split",
     "Too good to be true",
     lambda rows, size: (rows[size:], rows[:size]),
-    [Case([10, 11, 12, 13, 14], 2), Case([3, 1, 2, 0], 1)],
+    [Case([10, 11, 12, 13, 14], 2), Case([0, 1, 2, 3], 1)],
     [
         Mistake(
             "leak",
@@ -106,6 +118,38 @@ SPLIT = Code(
     ],
 )
 
+REPORT = Code(
+    "clinic_report",
+    "A result that will not repeat",
+    lambda validation, test: test[validation.argmax()],
+    [
+        Case([0.81, 0.83, 0.79], [0.85, 0.80, 0.82]),
+        Case([0.7, 0.6, 0.75, 0.72], [0.69, 0.77, 0.74, 0.71]),
+    ],
+    [
+        Mistake(
+            "chosen_on_test",
+            "The test scores still choose the model, so the result is the luckiest of them.",
+            lambda v, t: t.max(),
+        ),
+        Mistake(
+            "reported_validation",
+            "The choice is fair now, but you report the score that made it, with all its luck.",
+            lambda v, t: v.max(),
+        ),
+        Mistake(
+            "position_not_value",
+            "That is the number of the chosen model. Return its test score.",
+            lambda v, t: v.argmax(),
+        ),
+        Mistake(
+            "averaged",
+            "That is the mean over all the models. Report the one that validation chooses.",
+            lambda v, t: t.mean(),
+        ),
+    ],
+)
+
 EXERCISES = [
     COLUMN_LABELS,
     SOFTMAX._replace(name="clinic_softmax", title="An answer that depends on the neighbours"),
@@ -117,4 +161,5 @@ EXERCISES = [
     ONE_HOT._replace(name="clinic_one_hot", title="Worse than guessing"),
     SIGNED_PIXELS,
     SPLIT,
+    REPORT,
 ]

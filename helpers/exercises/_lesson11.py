@@ -28,6 +28,11 @@ FOLD_MEAN = Code(
             lambda W, b, m: b - W @ m,
         ),
         Mistake("no_bias", "The old bias has gone missing.", lambda W, b, m: -m @ W),
+        Mistake(
+            "unchanged",
+            "The bias has to change, to make up for the mean that is no longer subtracted.",
+            lambda W, b, m: b,
+        ),
     ],
 )
 
@@ -59,6 +64,15 @@ MOMENTUM_STEP = Code(
             lambda w, v, g, lr, m: (w - lr * (m * v + g), v),
         ),
         Mistake("uphill", says.UPHILL, lambda w, v, g, lr, m: (w + lr * (u := m * v + g), u)),
+        Mistake(
+            "swapped", says.SWAPPED_RESULTS, lambda w, v, g, lr, m: (u := m * v + g, w - lr * u)
+        ),
+        Mistake(
+            "rate_in_velocity",
+            "That version, with the rate inside the velocity, is also in use. Ours applies the "
+            "rate only in the step.",
+            lambda w, v, g, lr, m: (w + (u := m * v - lr * g), u),
+        ),
     ],
 )
 
@@ -83,6 +97,11 @@ DECAYED_RATE = Code(
             "The fraction of training left should multiply lr. Check the brackets.",
             lambda lr, t, T: lr - t / T,
         ),
+        Mistake(
+            "floor_division",
+            "// rounds the fraction down to 0, so the rate never falls.",
+            lambda lr, t, T: lr * (1 - t // T),
+        ),
     ],
 )
 
@@ -94,7 +113,8 @@ PENALTY_GRADIENT = Code(
     [
         Mistake(
             "factor_of_two",
-            "The 2 from the square cancels the half in the penalty.",
+            "You are out by a factor of 2. Follow both the half and the square through the "
+            "derivative.",
             lambda W, l2: 2 * l2 * W,
             lambda got, want, W, l2: (2 * got == want).all(),
         ),

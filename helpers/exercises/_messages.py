@@ -6,6 +6,7 @@ BATCH_ONLY = (
     "It works on a batch but not on a single vector. The class axis is the last one in both."
 )
 BIAS_AXIS = "db should average P - Y over the examples, which leaves one number for each class."
+BIAS_SUBTRACTED = "The bias is added, not subtracted."
 CLIPPED = (
     "An epsilon or a clip hides the log of 0, but caps the result: very wrong and hopelessly "
     "wrong now look alike. Work from the logits."
@@ -16,10 +17,22 @@ COLUMN_AGAINST_ROW = (
     "(n,)."
 )
 COUNT = "That is how many are right. Divide by the number of examples."
+COUNTED_ONCE = (
+    "A pair that occurs several times was counted once. With arrays as indices, += 1 adds only "
+    "once to each cell."
+)
 COUNTS_FROM_ONE = "Your classes count from 1. They should count from 0."
+DIVIDED_TWICE = "You divided by the batch size twice. A mean has already divided once."
+ELEMENTWISE = "* multiplies entry by entry and adds nothing up. You need the matrix product."
+ERROR_RATE = "You counted the predictions that are wrong."
+EVERY_ROW_EVERY_LABEL = "Every row was scored against every label. Pair row i with labels[i] alone."
+EXAMPLE_SKIPPED = "One example is left out. Check where your loop starts and ends."
 HALF_SHIFTED = (
     "The shift was applied in one term and not in the other. Unlike softmax, the log of the sum "
     "moves with the shift."
+)
+HARD_CODED = (
+    "It works for ten classes only. Take the number of classes from the shapes that you are given."
 )
 LABELS_NOT_CODES = "The class numbers themselves were subtracted. Subtract their one-hot codes."
 LOGITS_MINUS_LABELS = (
@@ -41,9 +54,11 @@ MISSING_KEEPDIMS = (
     "A row maximum or row sum lost its axis, so numpy matched it with the columns. On a square "
     "array that raises no error."
 )
+NEGATIVE_LOSS = "The minus sign is missing. A log-probability is negative and the loss is positive."
 NEIGHBOURING_CLASS = "You read the class next to the true one. Labels count from 0, as columns do."
 NO_EXP = "You divided the logits by their sum without exponentiating them."
 NO_MEAN = "You returned a loss for each example. Return their mean, one number."
+NO_RATE = "The learning rate was not used."
 NO_SHIFT = "exp overflows on large logits. Shift each row first, as in softmax."
 NO_SOFTMAX = "The logits were used as if they were already probabilities or log-probabilities."
 ONE_EXAMPLE = "Only one example of the batch was counted."
@@ -52,16 +67,25 @@ ONE_SHIFT_FOR_ALL = (
     "its own shift."
 )
 ORDER_IGNORED = "The rows are in their original order, so the shuffle is lost."
+SIZE_NOT_VALUE = (
+    "You took the score that is largest in size. A large negative score counts against its class."
+)
+SLICE_END = "Each slice ends in the wrong place. It should end batch_size rows after its own start."
 SOFTMAX_TWICE = "This is the softmax of the probabilities: softmax was applied twice."
 SUM_FOR_MEAN = (
     "You added the losses up. Take their mean, so that the result does not grow with the batch."
 )
+SWAPPED_INDICES = (
+    "The two indices are the wrong way round. The row is the example, and the column is its label."
+)
+SWAPPED_RESULTS = "The two results are in the wrong order."
+TOOK_A_STEP = "These are updated weights. Return the gradients; the update is a separate step."
 TOTAL = "That is the total over all the rows. Divide by how many there are."
 UPHILL = "The gradient points uphill, and you followed it. Step the other way."
-WHOLE_ARRAY = "You divided by the total of the whole batch. Each row should add up to 1 by itself."
+WHOLE_ARRAY = "Softmax divided by the total of the whole batch. Each row needs its own total."
 WHOLE_COLUMNS = (
-    "Every row got the 1s of all the labels. A slice such as [:, labels] picks whole columns; you "
-    "need one entry in each row."
+    "Every row got the 1s of all the labels. That happens with [:, labels], which picks whole "
+    "columns, or when all the rows are one and the same list."
 )
 WHOLE_ROWS = "The labels were used to pick rows. A label should pick the column."
 WIDTH_FROM_LABELS = (
@@ -74,5 +98,5 @@ WRONG_AXIS = (
 WRONG_COUNT = "You divided by the wrong count. It should be the number of examples."
 WRONG_LOG = "The logarithm has the wrong base. This course uses the natural one, np.log."
 WRONG_SHIFT = (
-    "Your shift does not prevent overflow. It should leave no exponent above 0, and one at 0."
+    "exp still overflows or underflows. The right shift leaves no exponent above 0, and one at 0."
 )

@@ -113,17 +113,21 @@ def bars(names: Sequence[str], values: ArrayLike, *, title: str, xlabel: str) ->
     return style.finish(figure)
 
 
-def dots(groups: Mapping[str, ArrayLike], *, title: str, xlabel: str) -> Picture:
-    """One row of dots for each group of accuracies, to show how far repeated runs differ."""
+def dots(
+    groups: Mapping[str, ArrayLike], *, title: str, xlabel: str, paired: bool = False
+) -> Picture:
+    """A row of dots for each group of accuracies. With `paired`, the colours alternate."""
     figure = style.new_figure(1.3 + 0.5 * len(groups), title)
     ax = figure.subplots()
     for row, values in enumerate(groups.values()):
         values = np.asarray(values)
         heights = row + np.linspace(-0.18, 0.18, len(values))  # so that equal values all show
-        ax.scatter(values, heights, s=70, color=style.MAIN, edgecolor="white")
+        colour = style.ACCENT if paired and row % 2 else style.MAIN
+        ax.axhspan(row - 0.4, row + 0.4, color="#F0F0F0", zorder=0)
+        ax.scatter(values, heights, s=70, color=colour, edgecolor="white")
     ax.set_yticks(range(len(groups)), [tr(name) for name in groups])
     ax.set(xlabel=tr(xlabel), ylim=(len(groups) - 0.5, -0.5))
-    ax.grid()
+    ax.grid(axis="x", color=style.PALE)
     style.as_percent(ax.xaxis)
     return style.finish(figure)
 
@@ -151,7 +155,7 @@ def reliability(bins: ArrayLike, *, title: str) -> Picture:
     counts, confidence, accuracy = np.asarray(bins).T
     figure = style.new_figure(3.8, title)
     left, right = figure.subplots(1, 2)
-    left.plot([0, 1], [0, 1], color=style.MUTED, linestyle=":", label=tr("perfectly calibrated"))
+    left.plot([0, 1], [0, 1], color=style.MUTED, linestyle=":", label=tr("calibrated"))
     left.plot(confidence, accuracy, "o-", color=style.MAIN, label=tr("our model"), clip_on=False)
     left.set(ylabel=tr("accuracy in the bin"), ylim=(0, 1))
     left.legend(loc="upper left", handlelength=1.4, borderaxespad=0)

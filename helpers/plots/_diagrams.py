@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.image import AxesImage
+from numpy.typing import ArrayLike
 
 from helpers.language import tr
 from helpers.plots import _style as style
@@ -134,7 +135,7 @@ def regions(
     return style.finish(figure)
 
 
-def valleys(curvatures: np.ndarray, paths: Mapping[str, np.ndarray], *, title: str) -> Picture:
+def valleys(curvatures: np.ndarray, paths: Mapping[str, ArrayLike], *, title: str) -> Picture:
     """Paths of shape (steps, 2) on the bowl sum(curvatures * w ** 2) / 2, one above another."""
     figure = style.new_figure(0.9 + 1.5 * len(paths), title)
     axes = figure.subplots(len(paths), squeeze=False, sharex=True)[:, 0]
@@ -143,7 +144,13 @@ def valleys(curvatures: np.ndarray, paths: Mapping[str, np.ndarray], *, title: s
     height = np.sqrt(curvatures[0] * w0**2 + curvatures[1] * w1**2)
     for index, (ax, (name, path)) in enumerate(zip(axes, paths.items(), strict=True)):
         ax.contour(w0, w1, height, 10, colors="#CCCCCC", linewidths=1)
-        ax.plot(*path.T, "o-", color=style.SERIES_COLOURS[index], markersize=4, linewidth=1.4)
+        ax.plot(
+            *np.transpose(path),
+            "o-",
+            color=style.SERIES_COLOURS[index],
+            markersize=4,
+            linewidth=1.4,
+        )
         ax.plot(0, 0, "*", color=style.INK, markersize=14)
         ax.set(title=tr(name), ylabel=tr("steep: w₁"))
     ax.set_xlabel(tr("gentle: w₀  (the star is the minimum)"))

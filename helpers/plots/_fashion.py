@@ -28,7 +28,7 @@ def _tiles(captions: Sequence[str], columns: int, title: str) -> tuple[Figure, l
     axes = [figure.add_subplot(rows, columns, index + 1) for index in range(len(captions))]
     for ax, caption in zip(axes, captions, strict=True):
         ax.set_title(tr(caption), fontsize=11)
-        style.no_ticks(ax)
+        style.framed(ax)
     return figure, axes
 
 
@@ -47,7 +47,7 @@ def signed_images(
 ) -> Picture:
     """Rows of 784 signed numbers as pictures on one scale: red above zero, blue below."""
     images = np.reshape(images, (-1, 28, 28))
-    limit = float(np.quantile(np.abs(images), 0.998))
+    limit = float(np.quantile(np.abs(images), 0.99))
     figure, axes = _tiles(captions, columns, title)
     for ax, image in zip(axes, images, strict=True):
         drawn = ax.imshow(

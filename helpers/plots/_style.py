@@ -96,6 +96,12 @@ def no_ticks(ax: Axes) -> None:
     ax.spines[:].set_visible(False)
 
 
+def framed(ax: Axes) -> None:
+    """An outline and no ticks, so that a picture with a white background has an edge."""
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, color="#BBBBBB")
+
+
 def pixels(figure: Figure) -> Image.Image:
     """A view of what was last drawn on the figure."""
     canvas = figure.canvas

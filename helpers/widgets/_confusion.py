@@ -10,7 +10,7 @@ from helpers.plots._fashion import draw_confusion
 from helpers.widgets._live import LiveFigure
 from helpers.widgets._parts import Function, Tile, caption, choice, returned, slider
 
-_SHOWN = 8
+_SHOWN = 6
 
 
 class ConfusionExplorer(LiveFigure):
@@ -27,7 +27,7 @@ class ConfusionExplorer(LiveFigure):
         draw_confusion(matrix, counts, 10)
         self._cell = matrix.add_patch(Rectangle((0, 0), 1, 1, fill=False, ec=style.ACCENT, lw=3))
         self._count = caption(matrix)
-        panels = right.subplot_mosaic("SS;IE", height_ratios=[1, 3])
+        panels = right.subplot_mosaic("SS;IE", height_ratios=[1, 2.6])
         strip = panels["S"]
         self._strip = strip.imshow(
             np.zeros((28, 28 * _SHOWN)), "gray", vmin=0, vmax=255, interpolation="nearest"

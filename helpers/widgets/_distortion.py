@@ -7,7 +7,7 @@ from helpers.widgets._parts import Function, Prediction, Tile, returned, slider,
 
 
 class Distortion(LiveFigure):
-    """Shows `predict(distort(images, shift, noise, invert))` for one of the first 20 images."""
+    """Shows `predict(distort(images, slide, noise, invert))` for one of the first 20 images."""
 
     def __init__(self, predict: Function, distort: Function, data: Dataset) -> None:
         super().__init__(3.2, tr("Widget: distort an image"))
@@ -19,7 +19,7 @@ class Distortion(LiveFigure):
         self._start(
             {
                 "image": slider(tr("image"), 0, 0, min(len(data.labels), 20) - 1, 1, 2),
-                "shift": slider(tr("shift to the right"), 0, -6, 6, 1, 2),
+                "slide": slider(tr("slide to the right"), 0, -6, 6, 1, 2),
             },
             {"noise": slider(tr("noise"), 0, 0, 150, 10, 2), "invert": switch(tr("invert"), 2)},
         )
@@ -30,7 +30,7 @@ class Distortion(LiveFigure):
         self._before.show(
             batch.copy(), tr("label: {}").format(class_names()[self._data.labels[row]])
         )
-        options = [self._value(name) for name in ("shift", "noise", "invert")]
+        options = [self._value(name) for name in ("slide", "noise", "invert")]
         seen = returned(self._distort(batch, *options), (1, 28, 28))
         self._after.show(seen, tr("what the model sees"))
         self._prediction.show(self._predict(seen))

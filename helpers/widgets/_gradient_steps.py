@@ -27,7 +27,7 @@ class GradientSteps(LiveFigure):
 
         left, self._axes = self._figure.subplots(1, 2, width_ratios=[1, 1.25])
         self._plane = Plane(left, X, labels, extent_of(X))
-        self._axes.set(xlabel=tr("step"), ylabel=tr("cross-entropy on all the points"))
+        self._axes.set(xlabel=tr("step"), ylabel=tr("loss on all the points"))
         self._axes.set(yscale="log", ylim=(0.08, 30), xlim=(0, 30), yticks=[0.1, 0.3, 1, 3, 10])
         style.as_plain_numbers(self._axes.yaxis)
         self._axes.grid()
@@ -47,7 +47,7 @@ class GradientSteps(LiveFigure):
                 "reset": self._button(tr("Start again"), self._reset, 100),
             }
         )
-        self._refresh(partial(self._advance, 1))
+        self._refresh(partial(self._advance, 10))
 
     def _reset(self) -> None:
         self._W, self._b = np.zeros((2, 3)), np.zeros(3)

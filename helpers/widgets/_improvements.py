@@ -13,7 +13,7 @@ class Improvements(StreamingFigure):
     """Like `LearningRate`, for a `train` that also takes centre, momentum, decay and l2."""
 
     def __init__(self, train: Function, data: tuple[Any, Any], score: Score) -> None:
-        ticks = [[0.4, 0.5, 0.6, 0.8, 1, 1.5], [0.3, 1, 3, 10, 30, 100]]
+        ticks = [[0.4, 0.5, 0.6, 0.8, 1, 1.5], [0.3, 0.5, 1, 2, 4], [0.3, 1, 3, 10, 30, 100]]
         super().__init__(tr("Widget: four improvements"), score, ticks, (0.6, 0.9))
         self._fit, self._data = train, data
         self._begin(

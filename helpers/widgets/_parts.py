@@ -128,7 +128,7 @@ class Tile:
     ) -> None:
         self.mesh = ax.pcolormesh(np.zeros((28, 28)), cmap=cmap, vmin=limits[0], vmax=limits[1])
         ax.set(aspect=1, ylim=(28, 0))
-        style.no_ticks(ax)
+        style.framed(ax)
         self._caption = caption(ax, 11)
         self.artists: list[Artist] = [self.mesh, self._caption]
 

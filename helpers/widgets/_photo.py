@@ -19,7 +19,7 @@ class PhotoLab(LiveFigure):
     """Shows `predict` on an uploaded photo or a typed path, and until then on `stand_in`."""
 
     def __init__(self, predict: Function, stand_in: bytes) -> None:
-        super().__init__(4.1, tr("Widget: your own photo"))
+        super().__init__(4.5, tr("Widget: your own photo"))
         self._predict = predict
         self._steps, self._name = photo_steps(stand_in), tr("a made-up stand-in, not a real photo")
 

@@ -1,6 +1,8 @@
-"""Keep saved notebooks readable: a saved widget opens as "model not found", its picture does not."""
+"""Save each widget as its picture. A saved widget would open as "model not found"."""
 
 from typing import Any
+
+__all__ = ["before_save"]
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -1,0 +1,167 @@
+"""A real JupyterLab on loopback, driven in Chromium, for the browser tests and benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+_SETTINGS = {
+    # Keep every cell in the page, so that all of them can be inspected without scrolling.
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+_PANEL = "jupyterapp.shell.currentWidget"
+PICTURE = "img.widget-image"
+
+
+def find_chromium() -> str | None:
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Lesson:
+    """One notebook, open in a browser tab."""
+
+    def __init__(self, browser: Browser, address: str, name: str) -> None:
+        self.page = browser.new_page(viewport={"width": 1280, "height": 720})
+        self.page.set_default_timeout(120_000)
+        self.requests: list[str] = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(address.format(name))
+        self.page.wait_for_function(
+            f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+        if self.page.evaluate("!jupyterapp.shell.leftCollapsed"):
+            self.command("application:toggle-left-area")
+
+    def command(self, name: str, **arguments: Any) -> None:
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def run_all(self) -> None:
+        self.command("notebook:run-all-cells")
+
+    def select(self, text: str) -> None:
+        """Make the first cell that contains `text` the active one."""
+        self.page.evaluate(
+            f"""text => {{
+                const notebook = {_PANEL}.content
+                const sources = notebook.widgets.map(cell => cell.model.sharedModel.source)
+                const index = sources.findIndex(source => source.includes(text))
+                if (index < 0) throw new Error('no cell contains ' + text)
+                notebook.deselectAll()
+                notebook.activeCellIndex = index
+            }}""",
+            text,
+        )
+
+    def run_cell(self, text: str, source: str | None = None) -> None:
+        """Run the first cell that contains `text`, after replacing its source if one is given."""
+        self.select(text)
+        if source is not None:
+            script = f"source => {_PANEL}.content.activeCell.model.sharedModel.setSource(source)"
+            self.page.evaluate(script, source)
+        self.command("notebook:run-cell")
+
+    def ask_kernel(self, expression: str) -> str:
+        """The repr of a Python expression, evaluated in the notebook's kernel."""
+        reply = self.page.evaluate(
+            f"""async it => {{
+                const request = {{code: '', silent: true, user_expressions: {{it}}}}
+                const future = {_PANEL}.sessionContext.session.kernel.requestExecute(request)
+                return (await future.done).content.user_expressions.it
+            }}""",
+            expression,
+        )
+        if reply["status"] != "ok":
+            raise RuntimeError(f"{expression} raised {reply['ename']}: {reply['evalue']}")
+        return reply["data"]["text/plain"]
+
+    def widgets(self) -> Locator:
+        return self.page.locator(f".widget-vbox:has(> {PICTURE})")
+
+    def drag(self, slider: Locator, *fractions: float, steps: int = 12) -> None:
+        """Hold a slider's handle and move it to each fraction of its track, without letting go."""
+        slider.locator(".noUi-handle").hover()
+        track = slider.locator(".noUi-base").bounding_box()
+        assert track is not None
+        self.page.mouse.down()
+        for fraction in fractions:
+            x, y = track["x"] + fraction * track["width"], track["y"] + track["height"] / 2
+            self.page.mouse.move(x, y, steps=steps)
+
+    def close(self) -> None:
+        self.page.evaluate(f"async () => {{ await {_PANEL}.sessionContext.shutdown() }}")
+        self.page.close()
+
+    def foreign_requests(self) -> list[str]:
+        remote = [url for url in self.requests if url.startswith(("http", "ws"))]
+        return [url for url in remote if urlsplit(url).hostname != "127.0.0.1"]
+
+
+class Lab:
+    def __init__(self, browser: Browser, port: int, token: str, folder: Path) -> None:
+        self._browser, self._port, self._token, self.folder = browser, port, token, folder
+
+    def open(self, name: str) -> Lesson:
+        workspace = f"workspaces/{secrets.token_hex(4)}"  # so that no earlier tab is restored
+        address = f"http://127.0.0.1:{self._port}/lab/{workspace}/tree/{{}}?token={self._token}"
+        return Lesson(self._browser, address, name)
+
+
+@contextmanager
+def running_lab(scratch: Path) -> Iterator[Lab]:
+    """Start `softmax-course` on a copy of both editions, with all its state under `scratch`."""
+    chromium = find_chromium()
+    if chromium is None:
+        raise FileNotFoundError("Chromium was not found. Install it, or set CHROMIUM to its path.")
+    for name, values in _SETTINGS.items():
+        path = scratch / "settings" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values), encoding="utf-8")
+    places = {
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+    }
+    token, folder = secrets.token_hex(16), scratch / "lessons"
+    env = os.environ | {key: str(scratch / name) for key, name in places.items()}
+    command = [sys.executable, "-c", "from helpers.cli import main; main()", str(folder)]
+    subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    with (scratch / "server.log").open("wb") as log:
+        server = subprocess.Popen(
+            [*command, *options], env=env | {"JUPYTER_TOKEN": token}, stdout=log, stderr=log
+        )
+    try:
+        port = _port_of(server, scratch)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+            yield Lab(browser, port, token, folder)
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def _port_of(server: subprocess.Popen[bytes], scratch: Path) -> int:
+    deadline = time.monotonic() + 90
+    while server.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.2)
+        if "Control-C" in (scratch / "server.log").read_text(encoding="utf-8"):
+            (info,) = (scratch / "runtime").glob("jpserver-*.json")
+            return json.loads(info.read_text(encoding="utf-8"))["port"]
+    raise RuntimeError("JupyterLab did not start:\n" + (scratch / "server.log").read_text("utf-8"))
