@@ -16,8 +16,6 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 _SETTINGS = {
-    # Keep every cell in the page, so that all of them can be inspected without scrolling.
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }

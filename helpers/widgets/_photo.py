@@ -35,7 +35,9 @@ class PhotoLab(LiveFigure):
         self._input, self._prediction = Tile(panels["D"]), Prediction(panels["P"])
         self._moves(self._title, *self._stages, *self._input.artists, *self._prediction.artists)
 
-        upload = ipywidgets.FileUpload(accept="image/*", **sized(tr("Upload a photo"), 4))
+        upload = ipywidgets.FileUpload(
+            accept="image/*", description=tr("Upload a photo"), layout={"width": "200px"}
+        )
         path = ipywidgets.Text(
             continuous_update=False, **sized(tr("or type a path, then Enter"), 2)
         )

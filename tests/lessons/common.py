@@ -1,0 +1,184 @@
+"""What is tested of every lesson. Each test_NN.py adds that lesson's claims and widget values."""
+
+import ast
+import contextlib
+import io
+from types import SimpleNamespace
+
+import ipywidgets
+import numpy as np
+import pytest
+from matplotlib.text import Text
+
+from helpers import model
+from helpers.exercises import _LESSONS, check, scoreboard
+from helpers.language import set_language
+from helpers.widgets._live import LiveFigure
+from tools import lessons
+
+_rng = np.random.default_rng(0)
+_O, _y = _rng.normal(0, 3, (7, 4)), _rng.integers(0, 4, 7)
+_EXTREME = (
+    np.array([[0.0, -800, 1, 2], [1e4, 1e4 + 1, 1e4 + 2, 1e4 + 3]] * 2),
+    np.array([1, 0, 3, 2]),
+)
+_LAYER = _rng.normal(size=(7, 5)), _y, _rng.normal(size=(5, 4)), _rng.normal(size=4)
+# A lesson that defines one of these names must agree with helpers.model on these arguments.
+TWINS = {
+    "one_hot": [(_y, 4), (_y, 6)],
+    "softmax": [(_O,), (_O[0],), (_O[:4],), _EXTREME[:1]],
+    "log_softmax": [(_O,), (_O[0],), (_O[:4],), _EXTREME[:1]],
+    "cross_entropy": [(_O, _y), _EXTREME],
+    "squared_loss": [(_O, _y), _EXTREME],
+    "accuracy": [(_O, _y), _EXTREME],
+    "gradients": [_LAYER],
+}
+
+
+def run(path, seed):
+    """Run a lesson's cells here. The result has its variables, and `live`: its widgets."""
+    names, live = {}, []
+    for cell in lessons.read(path).cells:
+        if cell.cell_type == "code":
+            body = ast.parse(cell.source.replace("SEED = 0", f"SEED = {seed}")).body
+            last = (
+                body.pop().value
+                if isinstance(body[-1], ast.Expr)
+                else ast.parse("None").body[0].value
+            )
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(compile(ast.Module(body, []), path.name, "exec"), names)
+                shown = eval(compile(ast.Expression(last), path.name, "eval"), names)
+            if isinstance(shown, LiveFigure):
+                live.append((shown, texts(shown)))
+    return SimpleNamespace(
+        **names, namespace=names, live=[w for w, _ in live], first_texts=[t for _, t in live]
+    )
+
+
+def texts(widget):
+    """The words and numbers that move in a widget's figure, once any training has ended."""
+    getattr(widget, "wait", lambda: None)()
+    moving = [a for a in widget._moving if isinstance(a, Text) and a.get_visible()]
+    return [artist.get_text().replace("−", "-") for artist in moving]
+
+
+def move(widget, **values):
+    for name, value in values.items():
+        widget.controls[name].value = value
+    shown = texts(widget)
+    assert widget._message.value == ""
+    return shown
+
+
+def values(widget):
+    return {name: getattr(control, "value", None) for name, control in widget.controls.items()}
+
+
+def ends(control):
+    if isinstance(control, ipywidgets.Checkbox):
+        return [False, True]
+    if hasattr(control, "options"):
+        return [control.options[0][1], control.options[-1][1]]
+    return [control.min, control.max] if hasattr(control, "min") else []
+
+
+def fixed(numbers, decimals):
+    return [f"{number:z.{decimals}f}" for number in np.ravel(numbers)]
+
+
+def final_scores(loss, accuracy):
+    """How a training widget's key ends."""
+    return f"{loss:#.3g}".rstrip(".") + f",  {accuracy:.1%}"
+
+
+class EveryLesson:
+    """`lesson` is the lesson as it is saved. `any_seed` is that, and the same at other seeds."""
+
+    number: str
+    defines = ()  # the functions of helpers.model that this lesson writes for itself
+
+    @classmethod
+    def path(cls):
+        return next(path for path in lessons.ENGLISH if path.name.startswith(cls.number))
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def runs(cls):
+        return {}
+
+    @pytest.fixture
+    def lesson(self, runs):
+        if 0 not in runs:
+            runs[0] = run(self.path(), 0)
+        return runs[0]
+
+    @pytest.fixture
+    def any_seed(self, runs, lesson, seed, monkeypatch):
+        if "SEED" not in lesson.namespace:
+            return lesson
+        if seed not in runs:
+            monkeypatch.setattr("helpers.widgets._live._open", {})  # leave seed 0's widgets open
+            runs[seed] = run(self.path(), seed)
+        return runs[seed]
+
+    def expected(self, lesson, widget):
+        """Texts that `widget` should show for its controls' present values."""
+        raise NotImplementedError
+
+    def test_widgets_keep_their_own_state_after_later_cells(self, lesson):
+        assert lesson.live or self.number == "10"
+        for widget, before in zip(lesson.live, lesson.first_texts, strict=True):
+            if hasattr(widget, "wait"):
+                widget._moved("")
+            widget._refresh()
+            assert texts(widget) == before
+
+    def test_every_control_at_both_ends(self, lesson):
+        for widget in lesson.live:
+            for name, control in widget.controls.items():
+                start = getattr(control, "value", None)
+                for end in [end for end in ends(control) if end != start]:
+                    frame = widget._screen.value
+                    move(widget, **{name: end})
+                    wanted, shown = self.expected(lesson, widget), iter(texts(widget))
+                    in_order = [text for text in wanted if text in shown]
+                    assert in_order == wanted != [], (name, end, texts(widget))
+                    # Choosing which class to move is the one thing that changes no picture.
+                    assert widget._screen.value != frame or name == "garment", (name, end)
+                if ends(control):
+                    control.value = start
+
+    def test_definitions_match_their_twins(self, lesson):
+        own = [
+            name
+            for name in TWINS
+            if lesson.namespace.get(name, getattr(model, name)) is not getattr(model, name)
+        ]
+        assert own == [name for name in TWINS if name in self.defines]
+        for name in own:
+            for arguments in TWINS[name]:
+                ours, twin = lesson.namespace[name](*arguments), getattr(model, name)(*arguments)
+                for a, b in zip(ours, twin, strict=True) if name == "gradients" else [(ours, twin)]:
+                    np.testing.assert_allclose(a, b, rtol=1e-10, atol=1e-300, err_msg=name)
+
+    @pytest.mark.parametrize("language", ["en", "zh"])
+    def test_blanks_are_not_attempted_and_solutions_are_correct(self, lesson, language):
+        set_language(language)
+        notebook = lessons.read(self.path() if language == "en" else lessons.chinese(self.path()))
+        blanks, hints, solutions = (
+            lessons.tagged(notebook, t) for t in ("exercise", "hints", "solution")
+        )
+        declared = _LESSONS[int(self.number)]
+        for exercise, blank, hint, solution in zip(declared, blanks, hints, solutions, strict=True):
+            setup, call = blank.source.rsplit("\n", 1)
+            assert call.startswith(f'check("{exercise.name}", ')
+            assert hint.source.count("<details>") >= 2 and solution.source.startswith("<details>")
+            names = {**lesson.namespace, "check": check}
+            exec(setup, names)
+            assert eval(call, names).status == "not attempted"
+            exec(lessons.snippets(solution.source)[0], names)
+            feedback = eval(call, names)
+            assert feedback.status == "correct", feedback
+        assert repr(scoreboard(int(self.number))).count("✓") == len(declared) >= 3
+        assert f"scoreboard({int(self.number)})" in [cell.source for cell in notebook.cells]

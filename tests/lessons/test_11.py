@@ -1,0 +1,77 @@
+import numpy as np
+from pytest import approx
+
+from helpers import training
+from tests.lessons.common import EveryLesson, final_scores, move, values
+
+
+def swing(run):
+    """How far accuracy falls back, in all, over a run's last two epochs."""
+    return -np.diff(run[9:, 1]).clip(None, 0).sum()
+
+
+class TestLesson(EveryLesson):
+    number = "11"
+
+    def expected(self, lesson, widget):
+        now = values(widget)
+        run = training.train(
+            *lesson.fit_set,
+            lr=now["lr"],
+            epochs=3,
+            centre=now["centre"],
+            momentum=0.9 if now["momentum"] else 0,
+            decay=now["decay"],
+            l2=0.001 if now["l2"] else 0,
+        )
+        on = [letter for letter, name in zip("CMDL", now, strict=False) if now[name]]
+        label = f"{'+'.join(on) or 'plain'}, rate {now['lr']:g}"
+        return [f"{label}:  {final_scores(*lesson.validate(run.W, run.b))}"]
+
+    def test_the_widgets_goal(self, lesson):
+        (widget,) = lesson.live
+        for centre, momentum, decay, lr in [
+            (True, True, False, 0.2),
+            (False, True, True, 0.2),
+            (True, False, True, 2),
+        ]:
+            move(widget, centre=centre, momentum=momentum, decay=decay, lr=lr)
+            assert widget._runs[0].points[-1][1] < 0.44
+        assert swing(lesson.experiment(lr=0.2, momentum=0.9)) > 3 * swing(lesson.with_momentum) / 2
+
+    def test_the_loop_matches_its_twin(self, any_seed):
+        assert any_seed.W == approx(any_seed.twin.W, abs=1e-4) and any_seed.b == approx(
+            any_seed.twin.b, abs=1e-4
+        )
+
+    def test_the_steep_direction_is_the_average_image(self, lesson):
+        assert (
+            lesson.pair[0] @ lesson.pair[1] > 0.99 and lesson.centred_value < lesson.raw_value / 5
+        )
+
+    def test_each_remedy_earns_its_place(self, any_seed):
+        run = any_seed
+        assert swing(run.plain) > 0.06 and swing(run.centred) < swing(run.plain) / 4
+        assert run.with_momentum[9, 0] < run.centred[-1, 0] + 0.01
+        assert swing(run.high_rate) > 2 * swing(run.with_momentum)
+        assert (
+            run.with_decay[-1, 0] < run.with_momentum[-1, 0]
+            and np.ptp(run.with_decay[-5:, 1]) < 0.005
+        )
+        assert run.decay_only[-1] == approx(run.with_decay[-1], abs=0.005)
+
+    def test_the_penalty_helps_only_with_little_data(self, any_seed):
+        fitted, few, many = np.transpose(any_seed.losses)
+        assert few[0] / fitted[0] == approx(5, abs=0.6)
+        assert (
+            few[1] < few[0] < few[2] and (np.diff(many) > 0).all() and (np.diff(fitted) > 0).all()
+        )
+
+    def test_the_ceiling(self, any_seed):
+        assert any_seed.final_scores == (approx(7 / 8, abs=0.01), approx(0.845, abs=0.002))
+        assert abs(np.subtract(*any_seed.rival_scores.values())) < 0.01
+        assert np.ptp(np.quantile(any_seed.totals, [0.05, 0.95])) > 0.5
+
+    def test_xor_needs_a_new_feature(self, any_seed):
+        assert any_seed.flat_loss == approx(np.log(2), abs=0.005) and any_seed.flat_accuracy < 0.78
+        assert any_seed.bent_accuracy == 1
