@@ -30,7 +30,7 @@ INK, MUTED, PALE = "#222222", "#666666", "#DDDDDD"
 SIGNED = "RdBu_r"  # red above zero, blue below
 
 WIDTH = 8.0  # inches; a browser shows 100 pixels to the inch
-DPI = 200  # twice that, so that text stays sharp when enlarged
+DPI = 150  # more than that, so that text stays sharp when a slide enlarges it
 
 # Widgets draw from other threads than cells do, and matplotlib is not thread-safe.
 DRAWING = threading.RLock()

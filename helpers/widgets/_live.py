@@ -15,10 +15,12 @@ import numpy as np
 from IPython.core.getipython import get_ipython
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 from PIL import Image
 
 from helpers.language import tr
 from helpers.plots import _style as style
+from helpers.widgets._lettering import draw_text
 
 # A widget stays alive until it is closed. This holds the one of each kind that each cell made last.
 _open: dict[tuple[type, str | None], "LiveFigure"] = {}
@@ -136,7 +138,10 @@ class LiveFigure(ipywidgets.VBox):
             self._background = canvas.copy_from_bbox(self._figure.bbox)
         canvas.restore_region(self._background)
         for artist in self._moving:
-            self._figure.draw_artist(artist)
+            if isinstance(artist, Text):
+                draw_text(artist, canvas.get_renderer())
+            else:
+                self._figure.draw_artist(artist)
         frame = io.BytesIO()
         style.pixels(self._figure).save(frame, "jpeg", quality=88, subsampling=0)
         self._screen.value = frame.getvalue()

@@ -1,0 +1,36 @@
+name: test
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install uv
+      - name: Install Chromium
+        run: |
+          uv run playwright install --with-deps chromium
+          uv run python - >> "$GITHUB_ENV" <<'PYTHON'
+          from playwright.sync_api import sync_playwright
+          with sync_playwright() as playwright:
+              print(f"CHROMIUM={playwright.chromium.executable_path}")
+          PYTHON
+      - run: uv run pytest --require-browser
+      - run: uv run ruff check
+      - run: uv run ruff format --check
+      - run: uv run mypy

@@ -1,0 +1,11 @@
+"""Run every benchmark that needs no outside data, one after another. It takes about 15 minutes."""
+
+import importlib
+import os
+import platform
+
+print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in ("run_all", "widgets", "training", "accuracy", "frameworks", "classroom"):
+    module = importlib.import_module(f"benchmarks.{name}")
+    print(f"\n== {name}: {module.__doc__}", flush=True)
+    module.main()

@@ -1,0 +1,117 @@
+"""From a drag or a click to the painted picture, in JupyterLab in Chromium."""
+
+import statistics
+import tempfile
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from playwright.sync_api import Locator
+
+from tools import lessons
+from tools.lab import Lesson, running_lab
+
+_MOVES = 21
+# Lesson, widget, and the button to press where it has no slider that redraws.
+_WIDGETS = [
+    ("00", "NameTheGarment", "Ten new images"),
+    ("01", "ClassOrder", None),
+    ("02", "LinearModel", None),
+    ("03", "SoftmaxExplorer", None),
+    ("04", "CrossEntropyExplorer", None),
+    ("05", "GradientSteps", "1 step"),
+    ("06", "LossComparison", None),
+    ("08", "ConfusionExplorer", None),
+    ("09", "Distortion", None),
+]
+# The time from the last input to each picture's first animation frame after it is decoded.
+_STOPWATCH = """() => {
+    window.painted = []
+    for (const kind of ['mousemove', 'mouseup'])
+        addEventListener(kind, event => { window.start = event.timeStamp; painted = [] }, true)
+    document.addEventListener('load', async ({target}) => {
+        await target.decode().catch(() => {})
+        requestAnimationFrame(() => painted.push(performance.now() - start))
+    }, true)
+}"""
+
+
+def _median(lesson: Lesson, moves: Iterator[None]) -> float:
+    times = []
+    for _ in islice(moves, _MOVES + 2):
+        lesson.page.wait_for_timeout(250)  # asking the page sooner would slow it down
+        lesson.page.wait_for_function("painted.length", polling=250)
+        times.append(lesson.page.evaluate("painted[0]"))
+    lesson.page.mouse.up()
+    return statistics.median(times[2:])
+
+
+def _drags(lesson: Lesson, widget: Locator) -> Iterator[None]:
+    """Hold the first slider and jump to and fro, a little differently each time."""
+    widget.evaluate("node => node.scrollIntoView({block: 'center'})")
+    track = widget.locator(".noUi-base").first.bounding_box()
+    assert track is not None
+    widget.locator(".noUi-handle").first.hover()
+    lesson.page.mouse.down()
+    for move in count():
+        fraction = 0.02 + 0.6 * (move % 2) + 0.36 * (move * 0.618 % 1)
+        lesson.page.mouse.move(track["x"] + fraction * track["width"], track["y"])
+        yield
+
+
+def _clicks(lesson: Lesson, button: Locator) -> Iterator[None]:
+    button.evaluate("node => node.scrollIntoView({block: 'center'})")
+    button.hover()
+    while True:
+        lesson.page.mouse.down()
+        lesson.page.wait_for_timeout(80)
+        lesson.page.mouse.up()
+        yield
+
+
+def _compare(lesson: Lesson, source: str, name: str, button: str | None) -> None:
+    widget = lesson.widgets().first
+    if button:
+        ours = _median(lesson, _clicks(lesson, widget.get_by_text(button, exact=True)))
+    else:
+        ours = _median(lesson, _drags(lesson, widget))
+    lesson.run_cell(
+        f"widgets.{name}(", f"from benchmarks._with_interact import show\nshow(lambda: {source})"
+    )
+    usual = lesson.page.locator(".widget-interact")
+    usual.locator("img").wait_for()
+    theirs = _median(lesson, _drags(lesson, usual))
+    print(
+        f"{name:22}{ours:5.0f} ms   interact {theirs:5.0f} ms   {theirs / ours:.1f} x", flush=True
+    )
+
+
+def _learning_rate(lesson: Lesson) -> None:
+    widget, first, whole = lesson.widgets().first, [], []
+    for _ in islice(_drags(lesson, widget), 11):
+        lesson.page.wait_for_timeout(4000)
+        painted = lesson.page.evaluate("painted")
+        first.append(painted[0])
+        whole.append(painted[-1])
+    print(f"LearningRate: first point {statistics.median(first):.0f} ms, ", end="")
+    print(f"three epochs drawn {statistics.median(whole):.0f} ms")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, running_lab(Path(scratch)) as lab:
+        for number, name, button in [*_WIDGETS, ("07", "LearningRate", None)]:
+            path = next(path for path in lessons.ENGLISH if path.name.startswith(number))
+            lesson = lab.open(path.name)
+            lesson.run_all()
+            lesson.page.evaluate(_STOPWATCH)
+            if name == "LearningRate":
+                _learning_rate(lesson)
+            else:
+                cells = lessons.read(path).cells
+                source = next(c.source for c in cells if c.source.startswith(f"widgets.{name}("))
+                _compare(lesson, source, name, button)
+            lesson.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from helpers._shipped import DATA
+from helpers.datasets import _SHA256, hold_out, load_fashion_mnist
+
+VICTIM = "train-images-idx3-ubyte.gz"  # the first to be read
+WHOLE = (DATA / VICTIM).read_bytes()
+
+
+def test_all_the_images_load_and_a_second_load_is_clean():
+    train, test = load_fashion_mnist()
+    for part, n in [(train, 60_000), (test, 10_000)]:
+        assert (part.images.shape, part.images.dtype, part.labels.dtype) == (
+            (n, 28, 28),
+            np.uint8,
+            np.int64,
+        )
+        assert list(np.bincount(part.labels)) == [n // 10] * 10
+    train.images[0] = 0
+    np.random.default_rng(0).shuffle(train.labels)
+    again = load_fashion_mnist()[0]
+    assert again.images[0].sum() == 76247 and list(again.labels[:5]) == [9, 0, 0, 3, 0]
+
+    fitting, validation = hold_out(again)
+    assert len(fitting.labels) == 50_000 and (validation.images == again.images[50_000:]).all()
+    with pytest.raises(ValueError, match="size"):
+        hold_out(again, 0)
+
+
+def test_the_published_checksums_are_the_loaders():
+    page = (DATA / "README.md").read_text(encoding="utf-8")
+    assert all(digest in page for digest in _SHA256.values())
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match=f"{VICTIM}.*restore"):
+        load_fashion_mnist(tmp_path)
+
+
+DAMAGE = {
+    "empty": (lambda: b"", "empty"),
+    "cut short": (lambda: WHOLE[:100_000], "cut short"),
+    "scrambled": (lambda: WHOLE[:50] + bytes(5000) + WHOLE[5050:], "gzip|checksum"),
+    "web page": (lambda: b"<!DOCTYPE html><title>404</title>", "web page"),
+    "LFS pointer": (lambda: b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+    "other images": (
+        lambda: gzip.compress(gzip.decompress(WHOLE)[:16] + bytes(47_040_000), 1),
+        "checksum",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_file_is_named(tmp_path, kind):
+    content, cause = DAMAGE[kind]
+    (tmp_path / VICTIM).write_bytes(content())
+    with pytest.raises(ValueError, match=f"{VICTIM}.*({cause}).*restore"):
+        load_fashion_mnist(tmp_path)
+
+
+def test_a_chinese_folder_an_ascii_locale_and_another_working_folder(tmp_path):
+    course = tmp_path / "课程 资料"
+    for name in ("helpers", "data"):
+        shutil.copytree(DATA.parent / name, course / name)
+    labels = course / "data" / "t10k-labels-idx1-ubyte.gz"  # compressed by someone else, too
+    labels.write_bytes(gzip.compress(gzip.decompress(labels.read_bytes()), 1))
+    script = (
+        "import sys, helpers.datasets as d, helpers.language as l; l.set_language('zh');"
+        "print(len(d.load_fashion_mnist()[1].labels), ascii(d.class_names()[1]),"
+        "d.DATA.parent.name.isascii(), 'matplotlib' in sys.modules)"
+    )
+    env = os.environ | {
+        "PYTHONPATH": str(course),
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONCOERCECLOCALE": "0",
+    }
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env)
+    assert output.decode().split() == ["10000", ascii("裤子"), "False", "False"]

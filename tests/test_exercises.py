@@ -1,0 +1,220 @@
+import math
+import sys
+
+import numpy as np
+import pytest
+from scipy import special
+
+from helpers import model
+from helpers.exercises import _EXERCISES, _LESSONS, check, scoreboard
+from helpers.exercises._checker import Code, Question
+from helpers.model import log_softmax, one_hot, softmax
+
+CODE = [name for name, exercise in _EXERCISES.items() if isinstance(exercise, Code)]
+
+
+def test_there_are_enough_exercises_and_their_names_are_unique():
+    core = [e for number in (*range(8), 10) for e in _LESSONS[number]]
+    assert len(core) >= 36 and sum(isinstance(e, Code) for e in core) >= 20
+    assert len(_EXERCISES) == sum(map(len, _LESSONS.values()))
+
+
+@pytest.mark.parametrize("name", _EXERCISES)
+def test_each_known_mistake_gets_its_own_message(name):
+    exercise = _EXERCISES[name]
+    assert (
+        check(name, exercise.right if isinstance(exercise, Question) else exercise.reference).status
+        == "correct"
+    )
+    for mistake in exercise.mistakes:
+        feedback = check(name, mistake.example)
+        assert (feedback.status, feedback.mistake) == ("wrong", mistake.id)
+        assert mistake.message in feedback.message
+
+
+def looped_softmax(logits):
+    if logits.ndim == 2:
+        return [looped_softmax(row) for row in logits]
+    exps = [math.exp(x - max(logits)) for x in logits]
+    return [e / sum(exps) for e in exps]
+
+
+def f32(array):
+    return np.asarray(array, np.float32)
+
+
+def rows(y):
+    return np.arange(len(y))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("softmax", looped_softmax),
+        ("softmax", lambda o: special.softmax(f32(o), axis=-1)),
+        ("softmax", lambda o: np.exp(f32(o) - special.logsumexp(f32(o), -1, keepdims=True))),
+        ("softmax", lambda o: 1 / np.exp(o[..., None, :] - o[..., None]).sum(-1)),
+        ("one_hot", lambda y, K: [[int(k == label) for k in range(K)] for label in y]),
+        ("one_hot", lambda y, K: y[:, None] == np.arange(K)),
+        ("cross_entropy", lambda o, y: (special.logsumexp(f32(o), 1) - f32(o)[rows(y), y]).mean()),
+        ("cross_entropy", lambda o, y: -(one_hot(y, o.shape[1]) * log_softmax(o)).sum() / len(y)),
+        (
+            "gradients",
+            lambda X, y, W, b: [g.tolist() for g in model.gradients(f32(X), y, f32(W), f32(b))],
+        ),
+        (
+            "accuracy",
+            lambda o, y: sum(np.argmax(r) == k for r, k in zip(o, y, strict=True)) / len(y),
+        ),
+        (
+            "cut_into_batches",
+            lambda a, size: (list(a[i : i + size]) for i in range(0, len(a), size)),
+        ),
+        ("broadcasting", " (B) "),
+        ("code_distance", 1.41),
+        ("logit_gradient", (0.7, -0.8, 0.1)),
+    ],
+)
+def test_a_right_answer_passes_however_it_is_written(name, answer):
+    assert check(name, answer).status == "correct"
+
+
+def errors(X, y, W, b):
+    return softmax(X @ W + b) - one_hot(y, len(b))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake"),
+    [
+        ("softmax", lambda o: np.exp(o) / np.exp(o).sum(0), "wrong_axis"),
+        ("softmax", lambda o: softmax(np.clip(o, -30, 30)), "clipped"),
+        ("softmax", lambda o: softmax(o).clip(1e-12), "clipped"),
+        ("softmax", lambda o: softmax(o) / (1 + 1e-12), "epsilon"),
+        ("softmax", lambda o: special.softmax(o, axis=1), "batch_only"),
+        ("softmax", lambda o: softmax(o).T, "transposed"),
+        ("softmax", lambda o: None if softmax(o).any() else 0, "missing_return"),
+        (
+            "cross_entropy",
+            lambda o, y: -np.log(softmax(o)[rows(y), y].clip(1e-7)).mean(),
+            "clipped",
+        ),
+        ("cross_entropy", lambda o, y: -log_softmax(o)[rows(y), y].sum(), "sum_for_mean"),
+        (
+            "gradients",
+            lambda X, *rest: (X.T @ errors(X, *rest) / len(X), errors(X, *rest).sum(0)),
+            "sum_for_mean",
+        ),
+        ("gradients", lambda X, y, W, b: (X.T @ errors(X, y, W, 0 * b), b), "no_bias"),
+        ("gradients", lambda *a: model.gradients(*a)[0], "missing_part"),
+        ("accuracy", lambda o, y: round(model.accuracy(o, y), 2), "rounded"),
+        ("one_hot", lambda y, K: np.eye(10)[y], "wrong_width"),
+    ],
+)
+def test_other_forms_of_a_mistake_are_named(name, answer, mistake):
+    assert check(name, answer).mistake == mistake
+
+
+def test_feedback_shows_the_input_and_both_values():
+    lines = check("row_shares", lambda A: A / A.sum(axis=1)).message.splitlines()
+    assert lines[1:] == [
+        "input:    A = [[1, 3], [2, 8]]",
+        "yours:    [[0.25, 0.3], [0.5, 0.8]]",
+        "expected: [[0.25, 0.75], [0.2, 0.8]]",
+    ]
+
+
+def unwritten(*_):
+    raise NotImplementedError
+
+
+def only_pass(*_):
+    pass
+
+
+@pytest.mark.parametrize("blank", [None, ..., "", unwritten, only_pass, lambda *_: (..., ...)])
+def test_a_blank_is_not_attempted(blank):
+    assert check("gradients", blank).status == "not attempted"
+
+
+class Unprintable:
+    def __repr__(self):
+        raise RuntimeError
+
+    def __array__(self, *_, **__):
+        raise RuntimeError
+
+
+def wrecker(*arguments):
+    np.seterr(all="raise")
+    for argument in arguments:
+        if isinstance(argument, np.ndarray):
+            argument[...] = 0
+    return "done"
+
+
+NONSENSE = [
+    wrecker,
+    42,
+    lambda *_: 1 / 0,
+    lambda *_: sys.exit(),
+    lambda *_: Unprintable(),
+    lambda *_: {"a": 1},
+    lambda *_: [[1], [2, 3]],
+    lambda *_: np.full((2, 2), np.nan),
+    lambda *_: iter(int, 1),
+    lambda: 0,
+]
+
+
+@pytest.mark.parametrize("name", CODE)
+def test_nonsense_gets_feedback_and_breaks_no_later_check(name):
+    before = np.geterr(), sys.gettrace()
+    for answer in NONSENSE:
+        feedback = check(name, answer)
+        assert feedback.status == "wrong" and len(feedback._repr_html_()) < 2500
+    assert (np.geterr(), sys.gettrace()) == before
+    assert check(name, _EXERCISES[name].reference).status == "correct"
+
+
+def test_an_endless_loop_is_stopped():
+    def stuck(_):
+        while True:
+            pass
+
+    assert check("softmax", stuck).mistake == "endless_loop"
+
+
+def test_a_right_answer_that_overwrites_its_input_is_told_so():
+    def in_place(logits):
+        logits -= logits.max(axis=-1, keepdims=True)
+        return softmax(logits)
+
+    assert check("softmax", in_place).mistake == "changes_input"
+
+
+def test_the_readers_text_is_escaped():
+    def shouts(_):
+        raise ValueError("<script>alert(1)</script>")
+
+    for feedback in (check("softmax", shouts), check("broadcasting", "<script>")):
+        assert "<script>" in repr(feedback)
+        assert (
+            "<script>" not in feedback._repr_html_() and "&lt;script&gt;" in feedback._repr_html_()
+        )
+
+
+def test_the_scoreboard_shows_the_latest_check():
+    check("to_features", ...)
+    check("broadcasting", "b")
+    check("broadcasting", "a")
+    check("row_shares", _EXERCISES["row_shares"].reference)
+    assert [line.split(" | ")[1][0] for line in repr(scoreboard(0)).splitlines()[1:]] == [
+        "○",
+        "✗",
+        "✓",
+    ]
+
+
+def test_an_unknown_name_is_refused():
+    with pytest.raises(ValueError, match="no exercise 'sofmax'.*softmax"):
+        check("sofmax", softmax)
