@@ -52,17 +52,14 @@ def main() -> None:
         parser.error(f"{folder} needs .jpg files in these sub-folders: {', '.join(missing)}")
 
     (images, labels), _ = load_fashion_mnist()
-    models = [
-        train(
-            images, labels, lr=0.2, epochs=10, centre=True, momentum=0.9, decay=True, l2=1e-4,
-            seed=seed,
-        )
+    models = [  # lesson 09's
+        train(images, labels, lr=0.1, epochs=10, centre=True, momentum=0.9, decay=True, seed=seed)
         for seed in range(5)
-    ]  # fmt: skip
+    ]
     methods: dict[str, Convert] = {
         "plain resizing": plain_resize,
-        "to_fashion": partial(to_fashion, slim=False),
-        "to_fashion, slim": partial(to_fashion, slim=True),
+        "slim=False": partial(to_fashion, slim=False),
+        "to_fashion": to_fashion,
     }
     print(f"Accuracy, averaged over {len(models)} model seeds")
     print(" " * 16 + "".join(f"{heading:>12}" for heading in [*KINDS, "mean"]))

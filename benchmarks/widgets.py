@@ -26,6 +26,7 @@ _WIDGETS = [
 ]
 # The time from the last input to each picture's first animation frame after it is decoded.
 _STOPWATCH = """() => {
+    if (window.painted) return
     window.painted = []
     for (const kind of ['mousemove', 'mouseup'])
         addEventListener(kind, event => { window.start = event.timeStamp; painted = [] }, true)
@@ -48,7 +49,6 @@ def _median(lesson: Lesson, moves: Iterator[None]) -> float:
 
 def _drags(lesson: Lesson, widget: Locator) -> Iterator[None]:
     """Hold the first slider and jump to and fro, a little differently each time."""
-    widget.evaluate("node => node.scrollIntoView({block: 'center'})")
     track = widget.locator(".noUi-base").first.bounding_box()
     assert track is not None
     widget.locator(".noUi-handle").first.hover()
@@ -60,7 +60,6 @@ def _drags(lesson: Lesson, widget: Locator) -> Iterator[None]:
 
 
 def _clicks(lesson: Lesson, button: Locator) -> Iterator[None]:
-    button.evaluate("node => node.scrollIntoView({block: 'center'})")
     button.hover()
     while True:
         lesson.page.mouse.down()
@@ -79,7 +78,7 @@ def _compare(lesson: Lesson, source: str, name: str, button: str | None) -> None
         f"widgets.{name}(", f"from benchmarks._with_interact import show\nshow(lambda: {source})"
     )
     usual = lesson.page.locator(".widget-interact")
-    usual.locator("img").wait_for()
+    lesson.show("_with_interact")
     theirs = _median(lesson, _drags(lesson, usual))
     print(
         f"{name:22}{ours:5.0f} ms   interact {theirs:5.0f} ms   {theirs / ours:.1f} x", flush=True
@@ -103,6 +102,7 @@ def main() -> None:
             path = next(path for path in lessons.ENGLISH if path.name.startswith(number))
             lesson = lab.open(path.name)
             lesson.run_all()
+            lesson.show(f"widgets.{name}(")
             lesson.page.evaluate(_STOPWATCH)
             if name == "LearningRate":
                 _learning_rate(lesson)

@@ -17,6 +17,8 @@ __all__ = ["main"]
 _FOLDER = "softmax-lessons"
 _LAB_OPTIONS = [
     "--FileContentsManager.pre_save_hook=helpers.saving.before_save",
+    # The default of 10 MB would drop the upload of a large photo, and the connection with it.
+    "--ServerApp.tornado_settings={'websocket_max_message_size': 200_000_000}",
     # The course works offline, so JupyterLab need not look for news or updates.
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeVar
 
-from IPython.display import display
-
 from helpers.language import tr
 
 __all__ = ["progress", "say", "table"]
@@ -60,15 +58,14 @@ def table(headings: Sequence[str], rows: Iterable[Iterable[object]], formats: st
 
 
 def progress(items: Collection[_Item]) -> Iterator[_Item]:
-    """Loop over `items` under a progress bar, which stays in a saved notebook as plain HTML."""
+    """Loop over `items` under a progress bar. It is text, so it survives in a saved notebook."""
 
-    def bar(done: int) -> _Shown:
-        total = len(items)
-        html = f'<progress value="{done}" max="{total}"></progress> {done} / {total}'
-        return _Shown(f"[{total}]", html)  # the text is fixed, so that saved outputs compare equal
+    def draw(done: int) -> None:
+        filled = 24 * done // max(len(items), 1)
+        print(f"\r{'█' * filled:░<24} {done} / {len(items)}", end="", flush=True)
 
-    handle = display(bar(0), display_id=True)
+    draw(0)
     for done, item in enumerate(items, start=1):
         yield item
-        if handle is not None:  # there is no handle outside IPython
-            handle.update(bar(done))
+        draw(done)
+    print()

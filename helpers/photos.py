@@ -32,8 +32,8 @@ class Steps(NamedTuple):
 def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
     """A path or a file's bytes to uint8 (28, 28): a light garment on black, cropped and centred.
 
-    Proportions are kept unless `slim` is set. That narrows a roughly square outline, because
-    clothes laid flat are wider than the same clothes in the training images.
+    Tall and long garments keep their proportions. With `slim`, a roughly square outline is
+    narrowed, because clothes laid flat are wider than the same clothes in the training images.
     """
     return photo_steps(photo, slim=slim).image
 

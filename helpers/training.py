@@ -128,7 +128,7 @@ def train(
                 bias = b if mean is None else b - mean @ W
             step, done = step + 1, done + len(rows)
             if not (np.isfinite(W).all() and np.isfinite(bias).all()):
-                raise ValueError(_why_not_finite(step, x, lr))
+                raise ValueError(_why_not_finite(step, X, lr))
             if watch is not None:
                 watch(step / len(batches), W, bias)
         in_order = labels[np.concatenate(batches)]
@@ -165,8 +165,8 @@ def _as_rows(X: ArrayLike) -> tuple[np.ndarray, float, np.dtype]:
     return X.reshape(len(X), -1), scale, np.result_type(X.dtype, np.float32)
 
 
-def _why_not_finite(step: int, x: np.ndarray, lr: float) -> str:
+def _why_not_finite(step: int, X: np.ndarray, lr: float) -> str:
     start = f"Training stopped at step {step}: the weights are no longer finite, because "
-    if not np.isfinite(x).all():
+    if not np.isfinite(X).all():
         return start + "X contains NaN or infinity. Remove or fill in those entries."
     return start + f"a step overflowed. Lower lr (now {lr:g}) or scale the features down."

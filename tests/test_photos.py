@@ -43,7 +43,7 @@ def overlap(a, b):
 
 def assert_is_the_shirt(image):
     expected = np.zeros((28, 28), bool)
-    expected[:8, 3:25] = expected[:, 8:20] = True
+    expected[:8, 5:23] = expected[:, 9:19] = True  # 0.8 as wide as tall, narrowed to 0.675
     assert image.shape == (28, 28) and image.dtype == np.uint8
     assert overlap(image > 80, expected) > 0.9
     assert 150 < np.median(image[expected]) < 200
@@ -145,7 +145,7 @@ def test_garment_at_the_edges(colours, margin):
 def test_training_images_and_their_stand_ins_come_back(examples):
     for image in examples:
         for photo in (encode(image), encode(255 - image), stand_in(image)):
-            assert np.corrcoef(to_fashion(photo).ravel(), image.ravel())[0, 1] > 0.75
+            assert np.corrcoef(to_fashion(photo, slim=False).ravel(), image.ravel())[0, 1] > 0.75
 
 
 def test_stand_in_is_a_repeatable_dark_on_light_jpeg(examples):

@@ -160,7 +160,8 @@ def test_a_photo_by_upload_or_by_path(tmp_path):
     assert texts(widget)[-1] == "Trouser  100%"
 
     def upload(name, content):
-        widget.controls["upload"].value = ({"name": name, "content": memoryview(content)},)
+        file = {"name": name, "type": "", "size": len(content), "last_modified": 0}
+        widget.controls["upload"].set_state({"value": [file | {"content": memoryview(content)}]})
         assert widget.controls["upload"].value == ()  # so the photo cannot be saved with the state
 
     upload("<img src=x> $\\oops$.png", picture(160, 40))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 _SETTINGS = {
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
@@ -29,19 +29,12 @@ def find_chromium() -> str | None:
 
 
 class Lesson:
-    """One notebook, open in a browser tab."""
+    """One notebook, open in JupyterLab with a kernel of its own."""
 
-    def __init__(self, browser: Browser, address: str, name: str) -> None:
-        self.page = browser.new_page(viewport={"width": 1280, "height": 720})
-        self.page.set_default_timeout(120_000)
-        self.requests: list[str] = []
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.goto(address.format(name))
-        self.page.wait_for_function(
-            f"window.jupyterapp && {_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
-        if self.page.evaluate("!jupyterapp.shell.leftCollapsed"):
-            self.command("application:toggle-left-area")
+    def __init__(self, page: Page, name: str) -> None:
+        self.page = page
+        self.command("docmanager:open", path=name)
+        page.wait_for_function(f"{_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
     def command(self, name: str, **arguments: Any) -> None:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
@@ -86,6 +79,13 @@ class Lesson:
             raise RuntimeError(f"{expression} raised {reply['ename']}: {reply['evalue']}")
         return reply["data"]["text/plain"]
 
+    def show(self, text: str) -> None:
+        """Bring the first cell that contains `text` to the middle of the window."""
+        self.page.wait_for_timeout(1200)  # for a second after a run, JupyterLab holds its scroll
+        self.select(text)
+        self.page.evaluate(f"{_PANEL}.content.activeCell.node.scrollIntoView({{block: 'center'}})")
+        self.page.wait_for_timeout(300)
+
     def widgets(self) -> Locator:
         return self.page.locator(f".widget-vbox:has(> {PICTURE})")
 
@@ -100,22 +100,38 @@ class Lesson:
             self.page.mouse.move(x, y, steps=steps)
 
     def close(self) -> None:
-        self.page.evaluate(f"async () => {{ await {_PANEL}.sessionContext.shutdown() }}")
-        self.page.close()
-
-    def foreign_requests(self) -> list[str]:
-        remote = [url for url in self.requests if url.startswith(("http", "ws"))]
-        return [url for url in remote if urlsplit(url).hostname != "127.0.0.1"]
+        """Stop the kernel and discard any changes."""
+        self.page.mouse.up()
+        self.page.evaluate(
+            f"""async () => {{
+                const panel = {_PANEL}
+                if (document.body.dataset.jpDeckMode) await jupyterapp.commands.execute('deck:stop')
+                await panel.sessionContext.shutdown()
+                panel.dispose()
+            }}"""
+        )
 
 
 class Lab:
-    def __init__(self, browser: Browser, port: int, token: str, folder: Path) -> None:
-        self._browser, self._port, self._token, self.folder = browser, port, token, folder
+    """JupyterLab in a window of 1280 by 720. `folder` holds its copy of the lessons."""
+
+    def __init__(self, browser: Browser, address: str, folder: Path) -> None:
+        self.folder = folder
+        self._requests: list[str] = []
+        self._page = browser.new_page(viewport={"width": 1280, "height": 720})
+        self._page.set_default_timeout(120_000)
+        self._page.on("request", lambda request: self._requests.append(request.url))
+        self._page.on("websocket", lambda socket: self._requests.append(socket.url))
+        self._page.goto(address)
+        self._page.wait_for_function("window.jupyterapp")
+        self._page.evaluate("() => jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
     def open(self, name: str) -> Lesson:
-        workspace = f"workspaces/{secrets.token_hex(4)}"  # so that no earlier tab is restored
-        address = f"http://127.0.0.1:{self._port}/lab/{workspace}/tree/{{}}?token={self._token}"
-        return Lesson(self._browser, address, name)
+        return Lesson(self._page, name)
+
+    def foreign_requests(self) -> list[str]:
+        remote = [url for url in self._requests if url.startswith(("http", "ws"))]
+        return [url for url in remote if urlsplit(url).hostname != "127.0.0.1"]
 
 
 @contextmanager
@@ -148,7 +164,7 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
         port = _port_of(server, scratch)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-            yield Lab(browser, port, token, folder)
+            yield Lab(browser, f"http://127.0.0.1:{port}/lab?token={token}", folder)
             browser.close()
     finally:
         server.terminate()

@@ -22,7 +22,6 @@ def open_lesson(lab):
         return opened[-1]
 
     yield open_one
-    foreign = [url for lesson in opened for url in lesson.foreign_requests()]
     for lesson in opened:
         lesson.close()
-    assert foreign == []
+    assert lab.foreign_requests() == []

@@ -37,7 +37,7 @@ def check_rendering(lesson, cells):
     expect(page.locator(".jp-MarkdownOutput")).to_have_count(
         sum(c.cell_type == "markdown" for c in cells)
     )
-    page.wait_for_function(f"!({PROSE})().includes('$')")
+    page.wait_for_function(f"!({PROSE})().includes('$')", polling=200)
     assert page.locator("mjx-container").count() > 0
     assert page.locator("mjx-merror, .jupyter-widgets").count() == 0
     assert "*" not in page.evaluate(PROSE), "some emphasis was not rendered"
@@ -64,7 +64,6 @@ def check_slides(lesson, cells):
             assert float(size.removesuffix("px")) >= 24
         if cell is not steps[-1]:
             lesson.command("deck:forward")
-    lesson.command("deck:stop")
 
 
 @pytest.mark.parametrize("path", lessons.ENGLISH, ids=lambda path: path.name[:2])

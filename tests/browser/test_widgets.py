@@ -1,6 +1,8 @@
 """Widgets under a real mouse."""
 
 import io
+from base64 import b64decode
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -14,13 +16,13 @@ expect.set_options(timeout=60_000)
 
 SOFTMAX = "widgets.SoftmaxExplorer("
 LAST = "list(__import__('helpers.widgets._live').widgets._live._open.values())[-1]"
-# Records the picture's place, its size and whether it has pixels, at every animation frame.
+# Records the picture's place and size at every animation frame.
 WATCH = """picture => {
-    window.states = new Set()
+    window.places = new Set()
     const look = () => {
         const {top, height} = picture.getBoundingClientRect()
-        states.add(`${Math.round(top)} ${Math.round(height)} ${picture.naturalWidth > 0}`)
-        requestAnimationFrame(look)
+        places.add(`${Math.round(top)} ${Math.round(height)}`)
+        if (picture.isConnected) requestAnimationFrame(look)
     }
     look()
 }"""
@@ -54,16 +56,30 @@ def shows(lesson, text):
     )
 
 
-def ready(open_lesson, name):
+def ready(open_lesson, name, kind):
     lesson = open_lesson(name)
     lesson.run_all()
-    widget = lesson.widgets().last
-    widget.evaluate("node => node.scrollIntoView({block: 'center'})")
-    return lesson, widget
+    lesson.show(f"widgets.{kind}(")
+    return lesson, lesson.widgets().last
+
+
+@contextmanager
+def filming(page):
+    """Collects the frames that the browser paints, as arrays of grey levels."""
+    camera, frames = page.context.new_cdp_session(page), []
+
+    def keep(event):
+        frames.append(np.asarray(Image.open(io.BytesIO(b64decode(event["data"]))).convert("L")))
+        camera.send("Page.screencastFrameAck", {"sessionId": event["sessionId"]})
+
+    camera.on("Page.screencastFrame", keep)
+    camera.send("Page.startScreencast", {"format": "jpeg"})
+    yield frames
+    camera.send("Page.stopScreencast")
 
 
 def test_the_logit_sliders(open_lesson):
-    lesson, widget = ready(open_lesson, "03_softmax.ipynb")
+    lesson, widget = ready(open_lesson, "03_softmax.ipynb", "SoftmaxExplorer")
     page, dog, picture = (
         lesson.page,
         widget.locator(".widget-slider").first,
@@ -74,15 +90,20 @@ def test_the_logit_sliders(open_lesson):
     lesson.drag(dog, 1.1)
     shows(lesson, "0.980")
     picture.evaluate(WATCH)
-    lesson.drag(dog, 0, 1, 0, 1, -0.1, steps=25)
-    page.mouse.up()
+    with filming(page) as frames:
+        lesson.drag(dog, 0, 1, 0, 1, -0.1, steps=15)
+        page.mouse.up()
     shows(lesson, "0.879")
     assert in_kernel(lesson, "w.controls['dog'].value") == -5
-    assert len(page.evaluate("[...states]")) == 1, "the picture moved, resized or went blank"
+    assert len(page.evaluate("[...places]")) == 1, "the picture moved or was resized"
+    x, y, width, height = (round(value) for value in picture.bounding_box().values())
+    ink = [(frame[y : y + height, x : x + width] < 200).mean() for frame in frames]
+    assert len(ink) > 5 and min(ink) > 0.02, "the picture went blank"
 
     # A fault in the reader's function shows beside the controls, and passes.
     faulty = "softmax = lambda o, right=softmax: right(o) if o[0] < 4 else {}['<b>mine</b>']\n"
     lesson.run_cell(SOFTMAX, faulty + SOFTMAX + "softmax)")
+    lesson.show(SOFTMAX)
     lesson.drag(dog, 1.1)
     expect(widget.get_by_role("alert")).to_contain_text("KeyError: '<b>mine</b>'")
     lesson.drag(dog, -0.1)
@@ -104,7 +125,7 @@ def test_the_logit_sliders(open_lesson):
 
 
 def test_a_slider_inside_a_chinese_slide(open_lesson):
-    lesson, widget = ready(open_lesson, "zh/03_softmax.ipynb")
+    lesson, widget = ready(open_lesson, "zh/03_softmax.ipynb", "SoftmaxExplorer")
     lesson.select(SOFTMAX)
     lesson.command("deck:start")
     dog = lesson.page.locator(".jp-deck-mod-visible .widget-slider").first
@@ -115,11 +136,10 @@ def test_a_slider_inside_a_chinese_slide(open_lesson):
     lesson.drag(dog, 1.1)
     lesson.page.mouse.up()
     shows(lesson, "0.980")
-    lesson.command("deck:stop")
 
 
 def test_the_learning_rate_slider_streams_and_ends_on_the_last_value(open_lesson):
-    lesson, widget = ready(open_lesson, "07_training_fashion_mnist.ipynb")
+    lesson, widget = ready(open_lesson, "07_training_fashion_mnist.ipynb", "LearningRate")
     widget.locator(PICTURE).evaluate(
         "node => { window.frames_ = 0; node.onload = () => frames_++ }"
     )
@@ -134,7 +154,7 @@ def test_the_learning_rate_slider_streams_and_ends_on_the_last_value(open_lesson
 
 
 def test_a_photo_uploads_and_is_not_saved(lab, open_lesson):
-    lesson, widget = ready(open_lesson, "09_confidence.ipynb")
+    lesson, widget = ready(open_lesson, "09_confidence.ipynb", "PhotoLab")
     scene = np.full((600, 800, 3), 230, np.uint8)
     scene[50:450, 500:660] = 40
     scene[180:450, 565:595] = 230
@@ -155,7 +175,7 @@ def test_a_photo_uploads_and_is_not_saved(lab, open_lesson):
     before = saved_pictures()
     upload("<i>not.jpg", b"words")
     expect(widget.get_by_role("alert")).to_contain_text("<i>not.jpg: This file is not an image")
-    upload("<b>trousers.jpg", photo.getvalue())
+    upload("<b>trousers.jpg", photo.getvalue() + bytes(15_000_000))  # as large as a phone's
     shows(lesson, "<b>trousers.jpg")
     shows(lesson, "Trouser  ")
     assert saved_pictures() == before
