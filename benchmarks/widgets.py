@@ -24,16 +24,19 @@ _WIDGETS = [
     ("08", "ConfusionExplorer", None),
     ("09", "Distortion", None),
 ]
-# The time from the last input to each picture's first animation frame after it is decoded.
+# The time from the last input to each picture's arrival on screen, as the browser reports it.
 _STOPWATCH = """() => {
+    const mark = () => document.querySelectorAll('img:not([elementtiming])')
+        .forEach(picture => picture.setAttribute('elementtiming', 'frame'))
+    mark()
     if (window.painted) return
     window.painted = []
+    new MutationObserver(mark).observe(document.body, {childList: true, subtree: true})
     for (const kind of ['mousemove', 'mouseup'])
         addEventListener(kind, event => { window.start = event.timeStamp; painted = [] }, true)
-    document.addEventListener('load', async ({target}) => {
-        await target.decode().catch(() => {})
-        requestAnimationFrame(() => painted.push(performance.now() - start))
-    }, true)
+    new PerformanceObserver(list => {
+        painted.push(...list.getEntries().map(entry => entry.renderTime - start))
+    }).observe({type: 'element'})
 }"""
 
 
@@ -41,7 +44,7 @@ def _median(lesson: Lesson, moves: Iterator[None]) -> float:
     times = []
     for _ in islice(moves, _MOVES + 2):
         lesson.page.wait_for_timeout(250)  # asking the page sooner would slow it down
-        lesson.page.wait_for_function("painted.length", polling=250)
+        lesson.page.wait_for_function("painted.length", polling=250, timeout=10_000)
         times.append(lesson.page.evaluate("painted[0]"))
     lesson.page.mouse.up()
     return statistics.median(times[2:])
@@ -53,7 +56,7 @@ def _drags(lesson: Lesson, widget: Locator) -> Iterator[None]:
     assert track is not None
     widget.locator(".noUi-handle").first.hover()
     lesson.page.mouse.down()
-    for move in count():
+    for move in count(1):
         fraction = 0.02 + 0.6 * (move % 2) + 0.36 * (move * 0.618 % 1)
         lesson.page.mouse.move(track["x"] + fraction * track["width"], track["y"])
         yield
@@ -75,13 +78,22 @@ def _compare(lesson: Lesson, source: str, name: str, button: str | None) -> None
     else:
         ours = _median(lesson, _drags(lesson, widget))
     lesson.run_cell(
-        f"widgets.{name}(", f"from benchmarks._with_interact import show\nshow(lambda: {source})"
+        f"widgets.{name}(", f"from benchmarks._baselines import show\nshow(lambda: {source})"
     )
     usual = lesson.page.locator(".widget-interact")
-    lesson.show("_with_interact")
+    lesson.show("_baselines")
     theirs = _median(lesson, _drags(lesson, usual))
     print(
         f"{name:22}{ours:5.0f} ms   interact {theirs:5.0f} ms   {theirs / ours:.1f} x", flush=True
+    )
+
+
+def _floor(lesson: Lesson) -> None:
+    """The stack alone: a slider that swaps in a small, plain picture and draws nothing."""
+    lesson.run_cell("_baselines", "from benchmarks._baselines import floor\nfloor()")
+    lesson.show("_baselines")
+    print(
+        f"{'(no drawing at all)':22}{_median(lesson, _drags(lesson, lesson.widgets().first)):5.0f} ms"
     )
 
 
@@ -110,6 +122,8 @@ def main() -> None:
                 cells = lessons.read(path).cells
                 source = next(c.source for c in cells if c.source.startswith(f"widgets.{name}("))
                 _compare(lesson, source, name, button)
+            if name == "SoftmaxExplorer":
+                _floor(lesson)
             lesson.close()
 
 

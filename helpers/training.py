@@ -15,7 +15,10 @@ __all__ = ["Epoch", "Result", "evaluate", "minibatches", "predict_logits", "trai
 
 
 class Epoch(NamedTuple):
-    """Means over an epoch's rows, taken while the weights changed. For a result, use `evaluate`."""
+    """Means over an epoch's rows, taken while the weights changed. For a result, use `evaluate`.
+
+    A tie for the largest logit counts as right here.
+    """
 
     running_loss: float
     running_accuracy: float
@@ -54,6 +57,7 @@ def evaluate(X: ArrayLike, labels: ArrayLike, W: np.ndarray, b: np.ndarray) -> t
     return cross_entropy(logits, labels), accuracy(logits, labels)
 
 
+@np.errstate(all="ignore")  # an overflow is reported as an error, with its step
 def train(
     X: ArrayLike,
     labels: ArrayLike,
@@ -101,54 +105,41 @@ def train(
     velocity_W, velocity_b = np.zeros_like(W), np.zeros_like(b)
     mean = (X.mean(axis=0, dtype=np.float64) * scale).astype(dtype) if centre else None
     bias = b if mean is None else b - mean @ W  # (x - mean) W + b = x W + bias
-    history, step = [], 0
+    history, step, classes = [], 0, np.arange(K)[:, None]
     # Stored class by class, which makes numpy's sums and maxima over the classes much faster.
-    seen = np.empty((n, K), dtype, order="F")
+    shifted, totals = np.empty((n, K), dtype, order="F"), np.empty((n, 1), dtype)
 
     for _ in range(epochs):
         batches, done = minibatches(n, batch_size, rng), 0
         for rows in batches:
-            with np.errstate(all="ignore"):  # overflow is reported below, with its step
-                x = X.take(rows, axis=0).astype(dtype, copy=False)
-                logits = seen[done : done + len(rows)]
-                logits[:] = x @ W
-                logits *= scale  # far fewer numbers to scale than x has
-                logits += bias
-                G = _gradient_of_logits(logits, labels[rows], logit_gradient)
-                dW, db = x.T @ G * (scale / len(rows)), G.sum(axis=0) / len(rows)
-                if mean is not None:
-                    dW -= np.outer(mean, db)
-                if l2:
-                    dW += float(l2) * W
-                if momentum:
-                    dW = velocity_W = float(momentum) * velocity_W + dW
-                    db = velocity_b = float(momentum) * velocity_b + db
-                rate = float(lr) * (1 - step / (epochs * len(batches)) if decay else 1)
-                W, b = W - rate * dW, b - rate * db
-                bias = b if mean is None else b - mean @ W
-            step, done = step + 1, done + len(rows)
+            here = slice(done, done + len(rows))
+            x, Y = X.take(rows, axis=0).astype(dtype, copy=False), (labels[rows] == classes).T
+            logits = np.multiply(x @ W, scale, order="F")  # far fewer numbers to scale than x has
+            logits += bias
+            G = np.exp(np.subtract(logits, logits.max(axis=1, keepdims=True), out=shifted[here]))
+            G /= G.sum(axis=1, keepdims=True, out=totals[here])
+            G -= Y  # P - Y
+            if logit_gradient is not None:
+                G = np.asarray(logit_gradient(logits, Y.astype(dtype)), dtype)
+            dW, db = x.T @ G * (scale / len(rows)), G.sum(axis=0) / len(rows)
+            if mean is not None:
+                dW -= np.outer(mean, db)
+            if l2:
+                dW += float(l2) * W
+            if momentum:
+                dW = velocity_W = float(momentum) * velocity_W + dW
+                db = velocity_b = float(momentum) * velocity_b + db
+            rate = float(lr) * (1 - step / (epochs * len(batches)) if decay else 1)
+            W, b = W - rate * dW, b - rate * db
+            bias = b if mean is None else b - mean @ W
+            step, done = step + 1, here.stop
             if not (np.isfinite(W).all() and np.isfinite(bias).all()):
                 raise ValueError(_why_not_finite(step, X, lr))
             if watch is not None:
                 watch(step / len(batches), W, bias)
-        in_order = labels[np.concatenate(batches)]
-        history.append(Epoch(cross_entropy(seen, in_order), accuracy(seen, in_order)))
+        true = shifted[np.arange(n), labels[np.concatenate(batches)]]  # 0 where it is the largest
+        history.append(Epoch(float(np.log(totals).mean() - true.mean()), float((true == 0).mean())))
     return Result(W, bias, history)
-
-
-def _gradient_of_logits(
-    logits: np.ndarray,
-    labels: np.ndarray,
-    custom: Callable[[np.ndarray, np.ndarray], np.ndarray] | None,
-) -> np.ndarray:
-    if custom is not None:
-        Y = np.zeros_like(logits)
-        Y[np.arange(len(labels)), labels] = 1
-        return np.asarray(custom(logits, Y), logits.dtype)
-    G = np.exp(logits - logits.max(axis=1, keepdims=True))
-    G /= G.sum(axis=1, keepdims=True)
-    G[np.arange(len(labels)), labels] -= 1  # P - Y
-    return G
 
 
 def _as_rows(X: ArrayLike) -> tuple[np.ndarray, float, np.dtype]:

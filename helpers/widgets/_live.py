@@ -67,6 +67,8 @@ class LiveFigure(ipywidgets.VBox):
         for control in self.controls.values():
             if not isinstance(control, ipywidgets.Button):
                 control.observe(self._on_change, "value")
+                # Echoing a move back would keep the browser busy just as the frame arrives.
+                control._value_metadata = control._index_metadata = {"echo_update": False}
         boxes = [ipywidgets.HBox([*row.values()], layout={"flex_flow": "row wrap"}) for row in rows]
         self.children = [*boxes, self._message, self._screen]
 
@@ -143,7 +145,7 @@ class LiveFigure(ipywidgets.VBox):
             else:
                 self._figure.draw_artist(artist)
         frame = io.BytesIO()
-        style.pixels(self._figure).save(frame, "jpeg", quality=88, subsampling=0)
+        style.pixels(self._figure).save(frame, "jpeg", quality=88)
         self._screen.value = frame.getvalue()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:

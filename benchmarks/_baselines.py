@@ -1,5 +1,6 @@
-"""The usual way to make a figure live, for comparison. This runs inside a lesson's kernel."""
+"""What the widgets are compared with. This runs inside a lesson's kernel."""
 
+import io
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -7,6 +8,7 @@ from unittest.mock import patch
 
 import ipywidgets
 from matplotlib import pyplot
+from PIL import Image
 
 from helpers.plots import _style as style
 from helpers.widgets._live import LiveFigure
@@ -44,3 +46,16 @@ def show(make: Callable[[], LiveFigure]) -> None:
         pyplot.show()
 
     ipywidgets.interact(draw, move=(0, 100))
+
+
+def floor() -> Any:
+    slider, screen = ipywidgets.IntSlider(), ipywidgets.Image(format="jpeg", width=800, height=320)
+
+    def swap(_: object = None) -> None:
+        file = io.BytesIO()
+        Image.new("L", (80, 32), 2 * slider.value).save(file, "jpeg")
+        screen.value = file.getvalue()
+
+    swap()
+    slider.observe(swap, "value")
+    return ipywidgets.VBox([slider, screen])
