@@ -92,9 +92,8 @@ def _floor(lesson: Lesson) -> None:
     """The stack alone: a slider that swaps in a small, plain picture and draws nothing."""
     lesson.run_cell("_baselines", "from benchmarks._baselines import floor\nfloor()")
     lesson.show("_baselines")
-    print(
-        f"{'(no drawing at all)':22}{_median(lesson, _drags(lesson, lesson.widgets().first)):5.0f} ms"
-    )
+    median = _median(lesson, _drags(lesson, lesson.widgets().first))
+    print(f"{'(no drawing at all)':22}{median:5.0f} ms")
 
 
 def _learning_rate(lesson: Lesson) -> None:
