@@ -13,6 +13,7 @@ from PIL import Image
 from helpers import widgets
 from helpers.datasets import three_clusters
 from helpers.model import softmax
+from helpers.plots._style import DRAWING
 from helpers.training import evaluate, train
 from helpers.widgets._lettering import draw_text
 from tests.lessons.common import move, texts
@@ -119,6 +120,24 @@ def test_a_move_drops_the_run_at_its_next_step_and_keeps_finished_ones():
     release.set()
     assert [text.split(",")[0] for text in texts(widget)] == ["rate 0.1", "rate 30"]
     assert steps == [0.1] * 3 + [1] * 2 + [30] * 3  # 3 and 10 never began
+
+
+def test_an_unfinished_repeat_does_not_lose_the_earlier_run():
+    calls = []
+
+    def fit(*data, watch, **options):
+        calls.append(options["lr"])
+        if calls == [0.1, 1, 0.1]:
+            widget.controls["lr"].value = 3  # the hand moves on
+        train(*data, watch=watch, **options)
+
+    widget = trainer(fit)
+    move(widget, lr=1)
+    with DRAWING:  # holds the run back until the move has been registered
+        widget.controls["lr"].value = 0.1
+    widget.wait()
+    assert [text.split(",")[0] for text in texts(widget)] == ["rate 0.1", "rate 1", "rate 3"]
+    assert [text.split(",")[0] for text in move(widget, lr=1)] == ["rate 0.1", "rate 3", "rate 1"]
 
 
 def test_the_six_newest_runs_stay_in_view_each_with_its_own_look():

@@ -127,10 +127,10 @@ class StreamingFigure(LiveFigure):
     ) -> None:
         """Call `fit(watch)`, and draw what it passes to `watch` as a new curve."""
         with style.DRAWING:
-            kept = [run for run in self._runs if run.finished and run.label != label]
-            kept = kept[: _MOST_RUNS - 1]
+            kept = [run for run in self._runs if run.finished][: _MOST_RUNS - 1]
             if look is None:
-                look = min(set(range(_MOST_RUNS)) - {run.look for run in kept})
+                free = min(set(range(_MOST_RUNS)) - {run.look for run in kept})
+                look = next((run.look for run in kept if run.label == label), free)
             run = Run(label, look, epochs)
             self._runs = [run, *kept]
         steps, due, painted = 0, 0, -math.inf
@@ -157,8 +157,11 @@ class StreamingFigure(LiveFigure):
                     painted = time.perf_counter()
 
         fit(watch)
-        run.finished = True
-        self._refresh()
+        with style.DRAWING:
+            run.finished = True
+            # A repeat replaces its twin only now: a drag may pass a value without stopping there.
+            self._runs = [run, *(other for other in self._runs if other.label != label)]
+            self._refresh()
 
     def _update(self) -> None:
         runs = [run for run in self._runs if run.points]
