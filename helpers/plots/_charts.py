@@ -25,11 +25,6 @@ def _draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], log_x:
         ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
 
 
-def _log_y(ax: Axes) -> None:
-    ax.set_yscale("log")
-    style.as_plain_numbers(ax.yaxis)
-
-
 def _legend_below(ax: Axes, series: Mapping[str, object]) -> None:
     if any(series):
         columns = 2 if len(series) == 4 else 3
@@ -49,7 +44,6 @@ def curves(
     xlabel: str,
     ylabel: str,
     log_x: bool = False,
-    log_y: bool = False,
     percent: bool = False,
     classes: bool = False,
     paired: bool = False,
@@ -71,8 +65,6 @@ def curves(
     if classes:
         for line, colour in zip(ax.lines, style.CLASS_COLOURS, strict=False):
             line.set_color(colour)
-    if log_y:
-        _log_y(ax)
     if percent:
         style.as_percent(ax.yaxis)
     _legend_below(ax, named)
@@ -95,7 +87,8 @@ def loss_and_accuracy(
         _draw_curves(ax, x, {k: np.asarray(v)[:, column] for k, v in series.items()}, log_x)
         ax.set(xlabel=tr(xlabel), ylabel=label)
     if log_y:
-        _log_y(left)
+        left.set_yscale("log")
+        style.as_plain_numbers(left.yaxis)
     style.as_percent(right.yaxis)
     _legend_below(left, series)
     return style.finish(figure)
