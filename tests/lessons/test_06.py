@@ -72,7 +72,10 @@ class TestLesson(EveryLesson):
 
     def test_the_curves_of_the_search_have_the_shapes_described(self, any_seed):
         entropy, squared, entropy_bad, squared_bad = map(np.array, any_seed.accuracies.values())
-        assert 0 < entropy.argmax() < squared.argmax() and squared[-2:].max() < squared.max()
+        lead = entropy - squared
+        assert lead[0] > lead[1] > lead[2] > 0  # squared loss "only needed a higher rate"
+        assert entropy.max() - squared.max() < lead[0] / 5
+        assert entropy.argmax() > 0 and squared[-2:].max() < squared.max()
         assert min(entropy_bad.argmax(), squared_bad.argmax()) > entropy.argmax()
         assert np.ptp(entropy_bad[-2:]) < 0.01  # it levels off
         assert (entropy_bad - squared_bad).min() > 0.1  # far below it at every rate
