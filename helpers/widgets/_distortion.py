@@ -18,14 +18,22 @@ _BRUSH = 1.3  # its radius, in pixels
 
 
 class Distortion(LiveFigure):
-    """Shows `predict(distort(images, slide, noise, invert))` for one of the first 20 images."""
+    """Shows `predict(distort(images, slide, noise, invert))` for one of the first 20 images.
 
-    def __init__(self, predict: Function, distort: Function, data: Dataset) -> None:
+    It opens on number `image`.
+    """
+
+    def __init__(
+        self, predict: Function, distort: Function, data: Dataset, *, image: int = 0
+    ) -> None:
         self._predict, self._distort = self.follow(predict), self.follow(distort)
-        self._data, self._canvas = data, data.images[0].copy()
+        last = min(len(data.labels), 20) - 1
+        if image not in range(last + 1):
+            raise ValueError(f"image must be a whole number from 0 to {last}, not {image!r}.")
+        self._data, self._canvas = data, data.images[int(image)].copy()
         controls = [
             {
-                "image": slider(tr("image"), 0, 0, min(len(data.labels), 20) - 1),
+                "image": slider(tr("image"), image, 0, last),
                 "slide": slider(tr("slide to the right"), 0, -6, 6),
                 "invert": checkbox(tr("invert")),
             },

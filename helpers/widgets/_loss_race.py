@@ -35,7 +35,7 @@ class LossRace(StreamingFigure):
                 for lane, (name, rate) in enumerate(zip(self._gradients, rates, strict=True))
             },
         ]
-        ticks = [[0.3, 0.5, 1, 2, 3], [0.3, 1, 10, 100], [0.1, 1, 10, 100, 1000, 10000]]
+        ticks = [[0.3, 0.5, 1, 2, 5], [0.3, 1, 10, 100], [0.1, 1, 10, 100, 1000, 10000]]
         super().__init__(tr("Widget: a race between the two losses"), controls, score, ticks)
 
     def _train(self) -> None:

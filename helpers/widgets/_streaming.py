@@ -59,7 +59,7 @@ class StreamingFigure(LiveFigure):
         raise NotImplementedError
 
     def draw(self, figure: Figure) -> list[Artist]:
-        panels = figure.subplot_mosaic("LA", gridspec_kw={"wspace": 0.05})
+        panels = figure.subplot_mosaic("LA", gridspec_kw={"wspace": 0.09})
         figure.get_layout_engine().set(rect=(0.02, 0.2, 0.965, 0.8))  # type: ignore[union-attr, call-arg]
         self._loss, self._accuracy, key = *panels.values(), figure.add_axes((0, 0, 1, 0.2))
         self._loss.set(yscale="log", xlabel=tr("epoch"), ylabel=tr("validation cross-entropy"))

@@ -167,7 +167,6 @@ def test_clicking_a_cell_of_the_matrix(open_lesson):
 def test_painting_on_a_garment(open_lesson):
     w = Widget(open_lesson, "09", "Distortion")
     garment, gap = w.area("Paint on the garment"), [(0.5, 0.6), (0.5, 0.3), (0.5, 0.02)]
-    w.type("image", "2")
     for paint in (
         lambda: w.drag(garment, *gap),
         lambda: w.swipe(garment, *gap),

@@ -81,7 +81,7 @@ class TestLesson(EveryLesson):
         yield "the logits $[{}, 0, 0]$ bring KL", np.log(0.5 / 0.25)
         unequal = 0.9, 0.1, stats.entropy([0.9, 0.1]), np.log(2)
         yield r"with {}% dogs and {}% cats it is {}, while $\ln 2 \approx {}$", *unequal
-        yield "is lower by {}", -run.very_wrong[1]
+        yield "its logit is {} below the other", -run.very_wrong[1]
         log_p = run.log_softmax(run.very_wrong)[1]
         yield "true class ${}$, so the loss is {}, as it should", log_p, -log_p
         yield (

@@ -122,7 +122,7 @@ class TestLesson(EveryLesson):
         yield "At {} it is ${}$", 1.02, factors[2]
         yield "for $p = [{}, {}, {}]$", 0.7, 0.2, 0.1
         yield "a factor of less than {<}, and the gradient by more than {>}", *shrunk
-        yield "One exact step reaches {} at best", np.min(run.race, axis=0)[1]
+        yield "one exact step reaches {} at best", np.min(run.race, axis=0)[1]
         yield r"That is 0 at $\eta = {}$, … passes {}.", 1 / (2 * 5), 2 / (2 * 5)
         yield "{} points", len(run.X)
         yield "which is {} times", 2 * parameters

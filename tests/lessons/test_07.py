@@ -132,7 +132,7 @@ class TestLesson(EveryLesson):
         yield "batches of {}, a rate of {}, and three", 256, 0.2
         first_epoch = re.search(r"([\d.]+)%", run.printed["9d53907c"])[1]
         assert float(first_epoch) > 70  # "most images right"
-        yield "mixes {} different models", steps
+        yield "comes from {} different sets of weights", steps
         yield "the answer is {}, not {}", (2 * 1 + 4) / 3, (1 + 4) / 2
         yield "the last {} images the weight of {}", last, 256
         yield "| **training** | {} |", fitting

@@ -81,6 +81,9 @@ class TestLesson(EveryLesson):
         assert trouser[15:, 14].mean() < -0.2 and trouser[15:, [11, 12, 16, 17]].mean() > 0
         sides = [3, 4, 5, 22, 23, 24]
         assert tshirt[4:10, sides].mean() > 0 > tshirt[14:26, sides].mean()
+        sneakers = any_seed.train_set.images[any_seed.train_set.labels == 7]
+        curve = sneaker[:15, :15] < -0.2
+        assert curve.sum() >= 10 and (sneakers[:, :15, :15][:, curve] < 50).mean() > 0.75
         assert sneaker[8:13, 4:13].mean() < 0
         assert (boot - sneaker)[7:12, 19:27].mean() > 0 and (boot - sneaker)[
             20:23, 22:27

@@ -1,8 +1,8 @@
 import numpy as np
-from pytest import approx
+from pytest import approx, raises
 from scipy import ndimage, special
 
-from helpers import training
+from helpers import training, widgets
 from tests.lessons.common import EveryLesson, tiles, values
 from tests.pictures import assert_bars, move, panel, point, texts, tile
 
@@ -26,6 +26,16 @@ class TestLesson(EveryLesson):
             f"label: {names[lesson.test_set.labels[row]]}",
             f"{names[p.argmax()]}  {p.max():.0%}",
         ]
+
+    def test_the_widget_opens_on_any_image_that_its_slider_has(self, lesson, monkeypatch):
+        monkeypatch.setattr("helpers.widgets._kernel.OPEN", {})  # leave the lesson's widget open
+        arguments = lesson.predict, lesson.distort, lesson.test_set
+        widget = widgets.Distortion(*arguments, image=19)
+        assert values(widget)["image"] == 19
+        assert (tile(widget._before) == lesson.test_set.images[19]).all()
+        for image in (-1, 20, 2.5, "2"):
+            with raises(ValueError, match="from 0 to 19"):
+                widgets.Distortion(*arguments, image=image)
 
     def test_the_trousers_survive_a_slide_of_one(self, lesson):
         answers = [
@@ -92,7 +102,7 @@ class TestLesson(EveryLesson):
         yield "an accuracy of about {~}%", run.right.mean()
         yield "grows to about {}.", run.with_l2[2]
         yield "We invert all {} test images", len(run.test_set.labels)
-        yield "a wrong answer at over {>}%", slid.max()
+        yield "a wrong answer with over {>}% confidence", slid.max()
         yield "answers ankle boot, at about {~}%", slid[9]
         yield "The model sees {} numbers", run.prepared.size
         yield "{} by {}", *run.prepared.shape

@@ -116,7 +116,11 @@ class TestLesson(EveryLesson):
         yield "trains for {} epochs, and keeps the last {} sets", 25, len(run.candidates)
         yield "has {} images for validation and {} for testing", 100, 100
         yield "with {} different pairs", len(run.trials)
-        yield "about {} when wrong by {}", run.cross_entropy([[1000, 0]], [1]), 1000
+        yield (
+            "about {} when the true class's logit is {} below",
+            run.cross_entropy([[1000, 0]], [1]),
+            1000,
+        )
         yield "The softmax of `[{}, 0]`", 1000
         yield "cases {} and {} |\n\nA result", 10, 11
 

@@ -94,7 +94,7 @@ class TestLesson(EveryLesson):
         )
 
     def test_the_ceiling(self, any_seed):
-        assert any_seed.final_scores[0] == approx(7 / 8, abs=0.01)
+        assert 1 / 8 < 1 - any_seed.final_scores[0] < 1 / 7
 
     def test_one_vs_rest_is_close_at_its_own_rate(self, any_seed):
         joint, separate = (
@@ -150,7 +150,7 @@ class TestLesson(EveryLesson):
         yield "A little over {~}%, and", run.final_scores[1]
         yield "with {} epochs for each", int(re.search(r"epochs=(\d+)", benchmark)[1])
         yield "no penalty, and scores about {}%", tuned
-        yield "converges, scores about {}%", converged
+        yield "stops falling. It scores about {}%", converged
         yield "scores {}%.\n\nAll three", 0.842  # as published
         p = run.final_scores[1]
         assert np.abs(p - np.array([tuned, converged, 0.842])).max() < 2 * np.sqrt(
@@ -173,7 +173,7 @@ class TestLesson(EveryLesson):
             return {"title": name, "points": [np.array(path), np.zeros((1, 2))]}
 
         zigzag = [-10, 1] * (1 - 0.095 * run.curvatures) ** np.arange(16)[:, None]
-        faster = {"+ momentum": run.with_momentum, "rate 2 instead": run.high_rate}
+        faster = {"+ momentum": run.with_momentum, "centred": run.centred}
         models = {
             "two features": lambda X: X @ run.flat.W + run.flat.b,
             "with their product": lambda X: run.with_product(X) @ run.bent.W + run.bent.b,
@@ -184,6 +184,6 @@ class TestLesson(EveryLesson):
             "74d59460": tiles(run.pair, ["steepest direction", "average image"]),
             "61269ebf": runs({"plain": run.plain, "centred": run.centred}),
             "303df3d8": [valley("no momentum", zigzag), valley("momentum 0.5", run.descend(0.5))],
-            "85dd92f8": runs({"centred": run.centred, **faster}),
+            "85dd92f8": runs({**faster, "rate 2 instead": run.high_rate}),
             "ca695867": planes(run.points, run.sides, models),
         }
