@@ -25,6 +25,8 @@
     const next = Math.min(Math.max(now + by, 0), steps.length - 1);
     notebook.deselectAll();
     notebook.mode = "command";
+    // A double click turns a slide's text into its Markdown source.
+    for (const cell of notebook.widgets) if (cell.model.type === "markdown") cell.rendered = true;
     notebook.activeCellIndex = steps[next].at(-1);
     notebook.activeCell.node.focus({ preventScroll: true });
   }
@@ -91,6 +93,8 @@
         take(event);
         tabbed = false;
         move(panel.content, key === " " && event.shiftKey ? -1 : STEPS[key]);
+      } else if (key.length === 1 && !inControl) {
+        event.stopPropagation(); // a clicker's blanking button sends B, which would add a cell
       }
     });
     during("click", (event) => {

@@ -14,6 +14,7 @@ KEYS = {
     "Space": "Shift+Space",
 }
 NOTEBOOK = "jupyterapp.shell.currentWidget.model.toJSON().cells"
+SOURCES = NOTEBOOK + ".map(cell => [cell.cell_type, cell.source])"
 
 
 def step_of(show, cells, text):
@@ -94,6 +95,31 @@ def test_the_keys_work_after_a_widget_has_been_used(lab, open_lesson):
     show.press("ArrowRight", here)  # a slider that was reached with Tab keeps its arrows
     w.says("chicken −0.9")
     show.press("PageDown", here + 1)
+
+
+def test_only_typing_in_a_cell_changes_the_lesson_during_a_show(lab, open_lesson):
+    lesson, cells = open_lesson(NAME), lessons.read(lab.folder / NAME).cells
+    keys, show = lesson.page.keyboard, Show(lesson, cells)
+    here, heading = step_of(show, cells, "Now the dog wins"), show.visible.locator("h3")
+    lesson.run_through("def naive_softmax")
+    before = lesson.page.evaluate(SOURCES)
+    lesson.select("Now the dog wins")
+    show.start()
+    show.is_at(here)
+    keys.type("b.axddy")  # in the notebook, these add, cut, delete and convert cells
+    heading.dblclick()
+    expect(heading).to_be_hidden()
+    show.press("PageDown", here + 1)
+    show.press("PageUp", here)
+    expect(heading).to_be_visible()
+    assert lesson.page.evaluate(SOURCES) == before
+
+    show.visible.locator(".cm-line:visible").last.click()
+    keys.press("End")
+    keys.type(" * 0 + 42")
+    keys.press("ControlOrMeta+Enter")
+    expect(show.visible.locator(".jp-OutputArea-output")).to_contain_text("42., 42.")
+    show.press("ArrowRight", here + 1)
 
 
 def test_closing_a_tab_ends_the_show(lab, open_lesson):
