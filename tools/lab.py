@@ -1,9 +1,9 @@
 """A real JupyterLab on loopback, driven in Chromium, for the browser tests and benchmarks."""
 
-import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -187,12 +187,16 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
     command = [sys.executable, "-c", "from softmax_course.cli import main; main()", str(folder)]
     subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    # Left to choose, two servers that start together both take 8888, and one never answers.
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options += [f"--port={port}", "--ServerApp.port_retries=0"]
     with (scratch / "server.log").open("wb") as log:
         server = subprocess.Popen(
             [*command, *options], env=env | {"JUPYTER_TOKEN": token}, stdout=log, stderr=log
         )
     try:
-        port = _port_of(server, scratch)
+        _wait_for(server, scratch)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
             yield Lab(browser, f"http://127.0.0.1:{port}/lab?token={token}", folder)
@@ -202,11 +206,10 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
         server.wait(60)
 
 
-def _port_of(server: subprocess.Popen[bytes], scratch: Path) -> int:
+def _wait_for(server: subprocess.Popen[bytes], scratch: Path) -> None:
     deadline = time.monotonic() + 90
     while server.poll() is None and time.monotonic() < deadline:
         time.sleep(0.2)
         if "Control-C" in (scratch / "server.log").read_text(encoding="utf-8"):
-            (info,) = (scratch / "runtime").glob("jpserver-*.json")
-            return json.loads(info.read_text(encoding="utf-8"))["port"]
+            return
     raise RuntimeError("JupyterLab did not start:\n" + (scratch / "server.log").read_text("utf-8"))
