@@ -8,10 +8,10 @@ dependencies:
   - anywidget>=0.9.18
   - ipykernel>=6.29
   - ipython>=8.18
-  - ipywidgets>=8.1,<9
+  - ipywidgets>=8.1.5,<9
   - jinja2>=3.1
   - jupyter_server>=2.14,<3
-  - jupyterlab>=4.2,<5
+  - jupyterlab>=4.5,<5
   - latex2mathml>=3.77
   - markupsafe>=2.1
   - matplotlib-base>=3.10.7
