@@ -19,11 +19,11 @@ PROSE = """() => [...document.querySelectorAll('.jp-MarkdownOutput')].map(node =
 FITS = """widget => widget.getBoundingClientRect().right <= innerWidth
     && [widget, ...widget.querySelectorAll('.row')].every(n => n.scrollWidth <= n.clientWidth + 1)
     && widget.clientWidth > 550"""
-# The size of the slide's text on the screen, and the share of the screen that a widget takes.
+# The size of the slide's text on the screen, and whether a widget fills the screen.
 TYPE = "node => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom"
-SHARE = """widget => {
+FILLS = """widget => {
     const {width, height} = widget.getBoundingClientRect()
-    return Math.max(width / innerWidth, height / innerHeight)
+    return width > 0.85 * innerWidth || height > 0.8 * innerHeight
 }"""
 
 
@@ -75,7 +75,7 @@ def check_slides(lesson, cells):
                 expect(fold.locator("p").first).to_be_visible()
             text = show.visible.locator(".jp-MarkdownOutput :is(p, li):visible")
             assert min(text.evaluate_all(f"all => all.map({TYPE})"), default=height) >= height / 30
-            assert min(lesson.widgets().evaluate_all(f"all => all.map({SHARE})"), default=1) > 0.7
+            assert lesson.widgets().evaluate_all(f"all => all.every({FILLS})")
             lesson.page.keyboard.press(key)
 
 
