@@ -31,9 +31,11 @@
     notebook.activeCell.node.focus({ preventScroll: true });
   }
 
-  // Tells show.css what each cell is. Opens the code that a reader's copy keeps collapsed, and
-  // returns the way back.
+  // Tells show.css what each cell is. Opens the code that a reader's copy keeps collapsed, brings
+  // back the cells that the windowing mode "full" takes off the page, and returns the way back.
   function unfold(notebook) {
+    const config = notebook.notebookConfig;
+    if (config.windowingMode === "full") notebook.notebookConfig = { ...config, windowingMode: "none" };
     notebook.widgets.forEach((cell, index, all) => {
       cell.toggleClass("output-only", tagged(cell, "output-only"));
       cell.toggleClass("poll", tagged(all[index + 1], "exercise"));
@@ -42,7 +44,10 @@
     const shown = stepsOf(notebook).flat().map((index) => notebook.widgets[index]);
     const collapsed = shown.filter((cell) => cell.inputHidden);
     for (const cell of collapsed) cell.inputHidden = false;
-    return () => collapsed.forEach((cell) => (cell.inputHidden = true));
+    return () => {
+      for (const cell of collapsed) cell.inputHidden = true;
+      notebook.notebookConfig = config;
+    };
   }
 
   function activate({ commands, shell }) {

@@ -122,6 +122,29 @@ def test_only_typing_in_a_cell_changes_the_lesson_during_a_show(lab, open_lesson
     show.press("ArrowRight", here + 1)
 
 
+def test_a_teacher_who_chose_full_windowing_sees_every_slide(lab, open_lesson):
+    """In that mode JupyterLab keeps only the cells near the window on the page."""
+    lesson, cells = open_lesson(NAME), lessons.read(lab.folder / NAME).cells
+    page, show = lesson.page, Show(lesson, cells)
+    save = """raw => jupyterapp.serviceManager.settings
+        .save('@jupyterlab/notebook-extension:tracker', raw)"""
+    mode = "jupyterapp.shell.currentWidget.content.notebookConfig.windowingMode"
+    page.evaluate(save, '{"windowingMode": "full"}')
+    try:
+        lesson.reload()
+        show.settles(mode, "full")
+        show.start()
+        for step in range(1, len(show.steps)):
+            show.press("PageDown", step)
+        page.keyboard.press("Escape")
+        show.has_ended()
+        show.settles(mode, "full")
+        expect(page.get_by_role("heading", name="Recap")).to_be_in_viewport()
+    finally:
+        page.evaluate(save, "{}")
+        lesson.reload()
+
+
 def test_closing_a_tab_ends_the_show(lab, open_lesson):
     open_lesson("02_linear_model.ipynb")
     lesson = open_lesson(NAME)
