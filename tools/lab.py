@@ -92,6 +92,9 @@ class Lesson:
     def reload(self) -> None:
         self.page.reload()
         self.page.wait_for_function(f"window.jupyterapp && {_PANEL}?.context?.isReady")
+        # The address names the notebook, so JupyterLab opens it once more as its last act.
+        self.page.evaluate("() => jupyterapp.restored.then(() => null)")
+        expect(self.page.locator("#jupyterlab-splash, .jp-mod-restoring")).to_have_count(0)
 
     def ask_kernel(self, expression: str) -> str:
         """The repr of a Python expression, evaluated in the notebook's kernel."""
