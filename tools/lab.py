@@ -154,13 +154,20 @@ class Lab:
     """JupyterLab in a window of 1280 by 720. `folder` holds its copy of the lessons."""
 
     def __init__(self, browser: Browser, address: str, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._address = folder, address
         self._requests: list[str] = []
-        self._page = browser.new_page(viewport=_WINDOW, has_touch=True)
-        self._page.set_default_timeout(120_000)
+        self._profile = browser.new_context(viewport=_WINDOW, has_touch=True)
+        self._profile.set_default_timeout(120_000)
+        self.renew()
+
+    def renew(self) -> None:
+        """Go on in a new browser tab. A tab never frees a closed notebook, and slows with each."""
+        for page in self._profile.pages:
+            page.close()
+        self._page = self._profile.new_page()
         self._page.on("request", lambda request: self._requests.append(request.url))
         self._page.on("websocket", lambda socket: self._requests.append(socket.url))
-        self._page.goto(address)
+        self._page.goto(self._address + "&reset")  # with none of the last tab's notebooks open
         self._page.wait_for_function("window.jupyterapp")
         self._page.evaluate("() => jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 

@@ -30,4 +30,5 @@ def open_lesson(lab):
     for path, content in originals.items():
         path.write_bytes(content)
     shutil.rmtree(lab.folder / ".softmax-progress", ignore_errors=True)
+    lab.renew()
     assert lab.foreign_requests() == []

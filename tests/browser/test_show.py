@@ -142,7 +142,6 @@ def test_a_teacher_who_chose_full_windowing_sees_every_slide(lab, open_lesson):
         expect(page.get_by_role("heading", name="Recap")).to_be_in_viewport()
     finally:
         page.evaluate(save, "{}")
-        lesson.reload()
 
 
 def test_closing_a_tab_ends_the_show(lab, open_lesson):
