@@ -93,6 +93,8 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
     [
         ("to_features", "return images.reshape(60000, -1) / 255", "hard_coded", "60000 is written"),
         ("one_hot", "return np.eye(10)[labels]", "hard_coded", "where it needs K"),
+        ("one_hot", "return np.eye(999)[labels, :10]", "hard_coded", "10 is written"),
+        ("one_hot", "return np.array([np.eye(10)[k] for k in labels])", "hard_coded", "10 is"),
         ("overall_mean", "return means @ sizes / 608", "hard_coded", "needs sizes.sum()"),
         ("row_shares", "return B / B.sum(axis=1, keepdims=True)", "notebook_variable", "B, where"),
         ("row_shares", "return B[0]", "notebook_variable", "the notebook's B,"),

@@ -54,10 +54,8 @@ def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Ite
         return
     sizes = measures(trials[0].case, names)
     given: dict[str, Any] = {name: lambda x, i=i: x[i] for i, name in enumerate(names)} | sizes
-    constants = [k for code in _codes(answer.__code__) for k in code.co_consts]
-    constants += [k for group in constants if isinstance(group, tuple) for k in group]
     suspects: dict[Any, Any] = dict.fromkeys(notebook_data(answer), given)
-    suspects |= {k: sizes for k in constants if type(k) in (int, float) and k not in (0, 1, -1)}
+    suspects |= {k: sizes for k in _numbers(answer.__code__) if k not in (0, 1, -1)}
     tries = (
         dict(zip(chosen, labels, strict=True))
         for count in (1, 2)
@@ -75,10 +73,34 @@ def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Ite
             yield Finding("notebook_variable" if is_variable else "hard_coded", " ".join(said))
 
 
+def _listed(code: CodeType) -> CodeType:
+    """The same code with every number in co_consts. Python 3.14 writes 0 to 255 into the steps."""
+    steps, constants = bytearray(code.co_code), list(code.co_consts)
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_SMALL_INT" and len(constants) < 256:  # a place is one byte
+            steps[step.offset : step.offset + 2] = dis.opmap["LOAD_CONST"], len(constants)
+            constants.append(step.argval)
+    return code.replace(co_code=bytes(steps), co_consts=tuple(constants))
+
+
+def _numbers(value: Any) -> list[float]:
+    """The numbers that are written into a piece of code."""
+    if isinstance(value, CodeType):
+        return _numbers(_listed(value).co_consts)
+    if isinstance(value, slice):
+        return _numbers((value.start, value.stop, value.step))
+    if isinstance(value, tuple):
+        return [number for item in value for number in _numbers(item)]
+    return [value] if type(value) in (int, float) else []
+
+
 def _with_values(answer: FunctionType, swaps: dict[Any, Measure]) -> Function:
     def swapped(value: Any, arguments: tuple[Any, ...]) -> Any:
         if isinstance(value, CodeType):
-            return value.replace(co_consts=swapped(value.co_consts, arguments))
+            code = _listed(value)
+            return code.replace(co_consts=swapped(code.co_consts, arguments))
+        if isinstance(value, slice):
+            return slice(*swapped((value.start, value.stop, value.step), arguments))
         if isinstance(value, tuple):
             return tuple(swapped(item, arguments) for item in value)
         return swaps[value](arguments) if type(value) in (int, float) and value in swaps else value
