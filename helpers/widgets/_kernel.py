@@ -1,6 +1,7 @@
 """The open widgets of this kernel, and how they hear of a cell that has run or an interrupt."""
 
 import asyncio
+import gc
 import signal
 import threading
 from typing import Any
@@ -18,6 +19,7 @@ def enter(widget: Any) -> None:
     key = (type(widget).__name__, request.get("metadata", {}).get("cellId"))
     if key in OPEN:
         OPEN[key].close()
+        gc.collect()  # a figure refers to itself, so Python would let a dozen pile up
     OPEN[key] = widget
     if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("post_run_cell", _after_cell)
