@@ -134,8 +134,8 @@ def _read(path: Path, target: str, encoding: str, decimal: str) -> tuple[list[st
                         names=range(len(names)), index_col=False, skipinitialspace=True,
                         skip_blank_lines=False, low_memory=False, **options,
                     )  # fmt: skip
-    except _NoHeader:
-        raise
+    except _NoHeader as error:
+        raise ValueError(str(error)) from None
     except UnicodeError:
         text = tr(
             '{} is not text in the encoding {}. Save it as "CSV UTF-8", or pass its encoding: '

@@ -252,8 +252,9 @@ REFUSED = {
 @pytest.mark.parametrize("case", REFUSED)
 def test_a_refusal_names_the_cause(load, case):
     content, options, message = REFUSED[case]
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as refusal:
         load(content, **options)
+    assert refusal.type is ValueError  # the reader sees this name before the message
 
 
 def test_paths(tmp_path, monkeypatch):
