@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy import optimize, stats
@@ -46,6 +47,11 @@ class TestLesson(EveryLesson):
         run = any_seed
         assert run.baseline[0] == approx(stats.entropy(run.shares), abs=0.01)
         assert run.balanced_accuracy(run.labels[run.test], run.answers["baseline"]) == 1 / 3
+
+    def test_a_gap_in_words_counts_once_for_each_feature(self, lesson):
+        gaps = pd.read_csv(lesson.PENGUINS).isna().sum()
+        columns = [name.partition("=")[0] for name in lesson.feature_names]
+        assert np.isnan(lesson.X).sum() == gaps[columns].sum() > gaps.sum()
 
     def test_the_preparation_uses_the_training_rows_alone(self, any_seed):
         run = any_seed
