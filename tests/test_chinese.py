@@ -97,6 +97,11 @@ def test_no_english_is_left_in_the_outputs_and_exercise_titles_agree(path):
     assert all(f"· {CATALOGUE[e.title]}" in prose for e in declared()[lessons.unit(path)])
 
 
+def test_no_message_has_only_a_comma_between_two_values():
+    """A rate of 1 and 250 epochs would read as 1,250 epochs."""
+    assert [text for text in CATALOGUE.values() if re.search(r"[\d}]，[\d{]", text)] == []
+
+
 def test_both_notation_pages_have_the_same_formulas_on_each_row():
     def rows(name):
         lines = (lessons.ROOT / "docs" / name).read_text(encoding="utf-8").splitlines()
