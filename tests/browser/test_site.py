@@ -250,6 +250,9 @@ def test_the_contents_lead_to_a_section_and_the_switch_stays_there(site, width):
     anchor = section.get_attribute("href")
     section.click()
     expect(page.locator("#__toc")).not_to_be_checked()
+    if width == PHONE:
+        # The contents slide off the switch. Playwright scrolls the page to reach a covered link.
+        expect(page.locator(".toc-drawer")).not_to_be_in_viewport()
     for name, edition, language in [("中文", "zh/", "zh-CN"), ("English", "", "en")]:
         expect(page.locator(f"[id='{anchor[1:]}'] > :is(h2, h3)")).to_be_in_viewport()
         page.get_by_role("link", name=name, exact=True).click()
