@@ -14,7 +14,10 @@ pytest.register_assert_rewrite("tests.homework.common", "tests.lessons.common", 
 
 
 def pytest_addoption(parser):
-    parser.addoption("--seeds", default="0,1", help="seeds at which to test the lessons' claims")
+    parser.addoption("--full", action="store_true", help="also run the tests marked full")
+    parser.addoption(
+        "--seeds", help="seeds at which to test the lessons' claims (0; with --full, 0,1,2)"
+    )
     parser.addoption(
         "--last-bit",
         action="store_true",
@@ -37,13 +40,16 @@ def pytest_collectstart(collector):
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("english_only"):
-        chinese = config.rootpath / "notebooks" / "zh"
-        left_out = [
-            i for i in items if i.get_closest_marker("in_step") or chinese in i.path.parents
-        ]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
+    chinese = config.rootpath / "notebooks" / "zh"
+
+    def is_wanted(item):
+        if item.get_closest_marker("full") and not config.getoption("full"):
+            return False
+        needs_chinese = item.get_closest_marker("in_step") or chinese in item.path.parents
+        return not (needs_chinese and config.getoption("english_only"))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(autouse=True)

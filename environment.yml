@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python=3.13  # Binder reads only this form. The course runs on 3.11 and newer.
   - anywidget>=0.9.18
+  - babel>=2.16
   - ipykernel>=6.29
   - ipython>=8.18
   - ipywidgets>=8.1.5,<9

@@ -5,8 +5,8 @@ from matplotlib import pyplot
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from helpers.plots import _style as style
 from helpers.widgets import LiveFigure
+from softmax_course.figures import style
 
 
 def show(widget: LiveFigure) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import _validate
-from helpers._shipped import DATA
 from helpers.language import tr
 from helpers.tables import Table, load_table
+from softmax_course.shipped import DATA
 
 __all__ = [
     "PENGUINS",

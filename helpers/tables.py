@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers._validate import warn
-from helpers.language import Verbatim, tr
+from softmax_course.language import Verbatim, tr
 
 __all__ = ["Table", "load_table"]
 

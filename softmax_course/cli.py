@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from helpers._shipped import NOTEBOOKS
-from helpers.language import LANGUAGES
-from softmax_course import _copies
-from softmax_course._folder import Folder
+from softmax_course.language import LANGUAGES
+from softmax_course.notebooks import copies as _copies
+from softmax_course.notebooks.folder import Folder
+from softmax_course.shipped import NOTEBOOKS
 
 __all__ = ["main"]
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from helpers.widgets._live import LiveFigure
+from softmax_course.figures.live import LiveFigure
 from tests.pictures import texts
 
 

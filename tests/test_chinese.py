@@ -1,6 +1,5 @@
 """The Chinese edition cannot drift from the English one."""
 
-import gettext
 import re
 import string
 
@@ -10,8 +9,9 @@ from matplotlib import font_manager
 
 from helpers.datasets import PENGUINS
 from helpers.exercises import check
-from helpers.exercises._course import lessons as declared
-from helpers.language import _LOCALE, set_language, tr
+from helpers.language import set_language, tr
+from softmax_course.checker.course import lessons as declared
+from softmax_course.figures.fonts import _CHINESE
 from tests.prose import numbers
 from tools import catalogue, lessons, translation
 
@@ -121,14 +121,14 @@ def test_an_edit_is_carried_over_and_flagged_until_it_is_translated():
     assert translation.out_of_date(english, translation.carry_over(english, carried, True)) == []
 
 
-def test_the_catalogue_has_every_message_and_is_compiled():
+def test_the_catalogue_has_every_message_translated():
     def uses(messages):
         return {m.id: sorted(m.auto_comments) for m in messages if m.id}
 
     remedy = "run python -m tools.refresh, and translate what it lists"
     assert uses(catalogue.template()) == uses(catalogue.read()), remedy
-    compiled = gettext.translation("course", _LOCALE, ["zh"])
-    assert {english: compiled.gettext(english) for english in CATALOGUE} == CATALOGUE, remedy
+    set_language("zh")
+    assert {english: tr(english) for english in CATALOGUE} == CATALOGUE, remedy
 
 
 def test_each_translation_has_the_same_slots_and_numbers():
@@ -139,12 +139,10 @@ def test_each_translation_has_the_same_slots_and_numbers():
 
 
 def test_the_fonts_have_every_glyph():
-    chinese = set(TTFont(_LOCALE / "CourseSansSC.otf").getBestCmap())
+    chinese = set(TTFont(_CHINESE).getBestCmap())
     latin = set(TTFont(font_manager.findfont("DejaVu Sans")).getBestCmap())
     needed = set("".join([*CATALOGUE, *CATALOGUE.values()])) - set(string.whitespace)
-    assert {c for c in needed if ord(c) not in chinese | latin} == set(), (
-        "run: python -m tools.build_font"
-    )
+    assert {c for c in needed if ord(c) not in chinese | latin} == set()
 
 
 def test_feedback_follows_the_language():

@@ -180,7 +180,7 @@ def test_an_install_without_lessons_gets_a_clear_error(release, folder):
     ids=["C locale", "ascii", "cp1252"],
 )
 def test_a_chinese_folder_needs_no_utf8_terminal(folder, settings):
-    program = "from helpers.cli import main; main()"
+    program = "from softmax_course.cli import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", program, folder, "--no-launch", "--no-solutions"],
         cwd=ROOT,

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers._shipped import DATA
 from helpers.datasets import _SHA256, hold_out, load_fashion_mnist, split
+from softmax_course.shipped import DATA
 
 VICTIM = "train-images-idx3-ubyte.gz"  # the first to be read
 WHOLE = (DATA / VICTIM).read_bytes()

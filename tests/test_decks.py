@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers.exercises._course import lessons as declared
+from softmax_course.checker.course import lessons as declared
 from tests.slides import kind, slides
 from tools import lessons
 

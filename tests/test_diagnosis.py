@@ -10,7 +10,7 @@ import pytest
 
 from helpers import model
 from helpers.exercises import Case, Code, Mistake, check
-from helpers.exercises._course import by_name
+from softmax_course.checker.course import by_name
 
 _cells = itertools.count()
 ERRORS = "E = softmax(X @ W + b) - one_hot(labels, len(b)); "
@@ -210,7 +210,7 @@ def test_a_constant_is_taken_for_no_declared_mistake(name):
     ],
 )
 def test_a_function_cannot_hang_flood_or_end_the_notebook(cells, mistake, capsys, monkeypatch):
-    monkeypatch.setattr("helpers.exercises._running._SECONDS", 1)
+    monkeypatch.setattr("softmax_course.checker.running._SECONDS", 1)
     ended, before = [], input
     mine = notebook(*cells, exit=lambda: ended.append(True))
     feedback = check("softmax", mine)

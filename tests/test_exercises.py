@@ -10,8 +10,8 @@ from scipy import special
 
 from helpers import model
 from helpers.exercises import Code, Question, check, scoreboard
-from helpers.exercises._course import by_name, lesson_of, places
 from helpers.model import log_softmax, one_hot, softmax
+from softmax_course.checker.course import by_name, lesson_of, places
 from tools.lessons import ROOT
 
 EXERCISES = by_name()

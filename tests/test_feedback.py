@@ -5,8 +5,8 @@ import re
 import pytest
 
 from helpers.exercises import Question, check
-from helpers.exercises._course import by_name
 from helpers.language import set_language
+from softmax_course.checker.course import by_name
 
 pytestmark = pytest.mark.in_step
 

@@ -92,8 +92,8 @@ def test_a_lesson_and_a_teachers_exercise_run_in_a_new_environment(source, tmp_p
         archive.extract(LESSON, folder)
     said = run(programs / "softmax-course", folder, "--no-launch", "--update", **ascii_locale)
     assert re.findall(r"^  updated (\S+)", said, re.MULTILINE) == [LESSON]
-    for shipped in (ROOT / "softmax_course" / "jupyter").rglob("*.json"):
-        installed = environment / "etc" / shipped.relative_to(ROOT / "softmax_course")
+    for shipped in (config := ROOT / "softmax_course" / "jupyter" / "config").rglob("*.json"):
+        installed = environment / "etc" / "jupyter" / shipped.relative_to(config)
         assert installed.read_bytes() == shipped.read_bytes()
     show = environment / "share" / "jupyter" / "labextensions" / "softmax-course-slides"
     assert sorted(os.listdir(show)) == ["package.json", "show.css", "show.js"]

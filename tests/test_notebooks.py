@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from helpers.exercises import Question
-from helpers.exercises._course import lessons as declared
+from softmax_course.checker.course import lessons as declared
 from tests.pictures import grey, ink
 from tools import lessons
 

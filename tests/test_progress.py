@@ -24,7 +24,7 @@ def folder(tmp_path, monkeypatch):
     cli.main([str(tmp_path), "--no-launch"])
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    monkeypatch.setattr(exercises, "_latest", {})
+    monkeypatch.setattr("softmax_course.checker.checking._latest", {})
     later()
 
 

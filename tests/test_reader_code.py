@@ -32,7 +32,7 @@ TRAINER = "widgets.LearningRate(train, data, lambda W, b: evaluate(*data, W, b))
 def cell(monkeypatch, tmp_path):
     """Runs a cell, and gives its value."""
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    monkeypatch.setattr("helpers.widgets._kernel.OPEN", {})
+    monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it
     shell = InteractiveShell.instance()
 

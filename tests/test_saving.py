@@ -4,7 +4,8 @@ import copy
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from helpers.saving import LIVE, before_save, keep_pictures
+from helpers.saving import before_save
+from softmax_course.figures.saving import LIVE, keep_pictures
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from helpers._shipped import DATA
 from helpers.datasets import hold_out, load_fashion_mnist, split, three_clusters
 from helpers.model import accuracy, cross_entropy, gradients, log_softmax, one_hot, softmax
 from helpers.training import evaluate, predict_logits, train
+from softmax_course.shipped import DATA
 
 pytestmark = pytest.mark.filterwarnings("error")
 

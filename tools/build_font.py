@@ -1,15 +1,12 @@
-"""Rebuild the font for Chinese figure text: Noto Sans CJK SC, cut down to the catalogue."""
+"""Rebuild the font for Chinese figure text: Noto Sans CJK SC, cut down to GB 2312."""
 
 import argparse
-import string
 from pathlib import Path
 
 from fontTools import subset
 from fontTools.ttLib import TTCollection
 
-from tools import catalogue
-
-LOCALE = Path(__file__).resolve().parents[1] / "helpers" / "locale"
+FIGURES = Path(__file__).resolve().parents[1] / "softmax_course" / "figures"
 DEBIAN_COPY = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
 FAMILY = "Course Sans SC"
 
@@ -23,11 +20,12 @@ def main() -> None:
 
     fonts = TTCollection(source, recalcTimestamp=False).fonts
     font = next(font for font in fonts if font["name"].getDebugName(1) == "Noto Sans CJK SC")
-    chinese = "".join(str(message.string) for message in catalogue.read() if message.id)
+    # The standard's 6,763 characters and its punctuation, so that a new label needs no new font.
+    chinese = "".join(chr(code) for code in range(0x10000) if chr(code).encode("gb2312", "ignore"))
     cutter = subset.Subsetter(
         subset.Options(layout_features=[], hinting=False, desubroutinize=True)
     )
-    cutter.populate(text=chinese + string.printable + "−")
+    cutter.populate(text=chinese + "−·—")
     cutter.subset(font)
 
     # Under its own name, the subset cannot be mistaken for a full copy that a reader has.
@@ -38,7 +36,7 @@ def main() -> None:
     cff = font["CFF "].cff
     cff.fontNames = [compact]
     cff.topDictIndex[0].FamilyName = cff.topDictIndex[0].FullName = FAMILY
-    font.save(LOCALE / f"{compact}.otf")
+    font.save(FIGURES / f"{compact}.otf")
 
 
 if __name__ == "__main__":

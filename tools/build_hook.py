@@ -11,18 +11,18 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 PLACES = {
     "helpers": "helpers",
     "softmax_course": "softmax_course",
-    "data": "helpers/course/data",
-    "exercises": "helpers/course/exercises",
-    "notebooks": "helpers/course/notebooks",
+    "data": "softmax_course/course/data",
+    "exercises": "softmax_course/course/exercises",
+    "notebooks": "softmax_course/course/notebooks",
 }
 SLIDES = "share/jupyter/labextensions/softmax-course-slides"
 
 
 class Hook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        for path, name in _files(Path(self.root, "softmax_course", "jupyter")):
+        for path, name in _files(Path(self.root, "softmax_course", "jupyter", "config")):
             build_data["shared_data"][path] = f"etc/jupyter/{name}"
-        for path, name in _files(Path(self.root, "softmax_course", "slides")):
+        for path, name in _files(Path(self.root, "softmax_course", "jupyter", "slides")):
             build_data["shared_data"][path] = f"{SLIDES}/{name}"
         if version == "editable":
             # Python reads a .pth file in the locale's encoding, so Hatch's own, which holds the

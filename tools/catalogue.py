@@ -3,20 +3,19 @@
 import ast
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
 import nbformat
-from babel.messages import Catalog, extract, mofile, pofile
+from babel.messages import Catalog, extract, pofile
 from jinja2.ext import babel_extract
 
 from helpers.exercises import Question
-from helpers.exercises._course import by_name
+from softmax_course.checker.course import by_name
+from softmax_course.language import catalogue_file
 from tools.lessons import ROOT
 
-SOURCE = ROOT / "helpers" / "locale" / "zh" / "LC_MESSAGES" / "course.po"
-COMPILED = SOURCE.with_suffix(".mo")
+SOURCE = catalogue_file("zh")
 
 # These take names and settings, which no reader sees.
 _TAKE_NO_WORDS = {"check", "errstate", "load_table", "scoreboard", "set_language"}
@@ -39,13 +38,6 @@ def template() -> Catalog:
         messages = extract.extract_from_dir(ROOT / folder, [method], keywords={"tr": None})  # type: ignore[list-item]
         for path, _, text, _, _ in messages:
             found.add(text, locations=[(f"{folder}/{path}", 0)])
-    # A reader's saved lesson keeps its old labels, and they must stay translated.
-    for record in sorted(ROOT.glob("tests/released/*/lessons.zip")):
-        with zipfile.ZipFile(record) as archive:
-            for name in archive.namelist():
-                for _, _, words, _ in _lesson(archive.open(name)):
-                    if words not in found:
-                        found.add(words, auto_comments=[f"release {record.parent.name}: {name}"])
     for name, exercise in by_name().items():
         found.add(exercise.title, auto_comments=[f"{name}: the title"])
         if isinstance(exercise, Question):
@@ -58,14 +50,12 @@ def template() -> Catalog:
 
 
 def update() -> list[str]:
-    """Add new English, drop what is unused, and compile. Returns what is left to translate."""
+    """Add new English and drop what is unused. Returns what is left to translate."""
     catalogue = read()
     catalogue.update(template(), update_creation_date=False)
     text = io.BytesIO()
     pofile.write_po(text, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
     SOURCE.write_bytes(text.getvalue())
-    with COMPILED.open("wb") as file:
-        mofile.write_mo(file, catalogue)  # leaves out Babel's guesses, which are marked fuzzy
     return [str(m.id) for m in catalogue if m.id and (m.fuzzy or not m.string)]
 
 

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from helpers.language import tr
 from helpers.plots import _inputs
-from helpers.plots import _style as style
-from helpers.plots._picture import chart
+from softmax_course.figures import style
+from softmax_course.figures.picture import chart
 
 
 def _draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], log_x: bool) -> None:

@@ -13,8 +13,8 @@ from helpers import _validate
 from helpers.datasets import class_names
 from helpers.language import tr
 from helpers.plots import _inputs
-from helpers.plots import _style as style
-from helpers.plots._picture import chart
+from softmax_course.figures import style
+from softmax_course.figures.picture import chart
 
 _MOST_WRITTEN = 20  # classes whose counts still fit in their cells
 _MOST_NAMED = 50  # on an axis

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from helpers import _validate
 from helpers.language import tr
 from helpers.plots import _inputs
-from helpers.plots import _style as style
-from helpers.plots._picture import chart
+from softmax_course.figures import style
+from softmax_course.figures.picture import chart
 
 TRIANGLE = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(0.75)]])
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -27,12 +27,17 @@ def mark_classes(ax: Axes, points: np.ndarray, size: float) -> None:
         ax.plot(*point, style.class_marker(k), color=colour, markersize=size, clip_on=False)
 
 
+def animal_names() -> list[str]:
+    """The three classes of the lessons' small examples."""
+    return [tr("dog"), tr("cat"), tr("chicken")]
+
+
 @chart
 def encodings(*, title: str) -> Figure:
     """Three classes as numbers on a line, and as one-hot codes at the corners of a triangle."""
     figure = style.new_figure(3.2, title)
     line, triangle = figure.subplots(1, 2)
-    names = style.animal_names()
+    names = animal_names()
     line.plot([0, 2], [0, 0], color=style.MUTED)
     mark_classes(line, np.array([[0, 0], [1, 0], [2, 0]]), 16)
     for k, name in enumerate(names):
@@ -74,7 +79,7 @@ def network(
     x, b = _inputs.numbers(x, "x", d), _inputs.numbers(b, "b", K)
     if max(d, K) > _MOST_NODES:
         raise ValueError(f"W has shape {W.shape}, but the limit is {_MOST_NODES} each way.")
-    names = _inputs.names(names, style.animal_names() if (d, K) == (4, 3) else _inputs.numbered(K))
+    names = _inputs.names(names, animal_names() if (d, K) == (4, 3) else _inputs.numbered(K))
     top = max(d, K, 4) - 1
     figure = style.new_figure(1.7 + 0.7 * top, title)
     ax, colours = figure.subplots(), style.class_colours(K)

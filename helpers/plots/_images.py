@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from helpers import _validate
 from helpers.language import tr
 from helpers.plots import _inputs
-from helpers.plots import _style as style
-from helpers.plots._picture import chart
+from softmax_course.figures import style
+from softmax_course.figures.picture import chart
 
 
 def _tiles(captions: Sequence[str], columns: int, title: str) -> tuple[Figure, list[Axes]]:

@@ -8,12 +8,12 @@ from helpers.widgets._gradient_steps import GradientSteps
 from helpers.widgets._improvements import Improvements
 from helpers.widgets._learning_rate import LearningRate
 from helpers.widgets._linear_model import LinearModel
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._loss_comparison import LossComparison
 from helpers.widgets._loss_race import LossRace
 from helpers.widgets._name_the_garment import NameTheGarment
 from helpers.widgets._photo import PhotoLab
 from helpers.widgets._softmax import SoftmaxExplorer
+from softmax_course.figures.live import LiveFigure
 
 __all__ = [
     "ClassOrder",

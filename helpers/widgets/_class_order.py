@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 from helpers.datasets import class_names
 from helpers.language import tr
 from helpers.plots._classes import NumberLine
-from helpers.plots._style import listed
-from helpers.widgets._controls import button, menu, slider
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._panels import caption
-from helpers.widgets._reader_code import Function
+from softmax_course.figures.controls import button, menu, slider
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function
+from softmax_course.figures.style import listed
 
 
 class ClassOrder(LiveFigure):

@@ -7,12 +7,12 @@ from matplotlib.patches import Rectangle
 
 from helpers.datasets import Dataset, class_names
 from helpers.language import tr
-from helpers.plots import _style as style
 from helpers.plots._classes import draw_confusion
-from helpers.widgets._controls import menu, slider
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._panels import Tile, caption
-from helpers.widgets._reader_code import Function
+from softmax_course.figures import style
+from softmax_course.figures.controls import menu, slider
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function
 
 _SHOWN = 6
 

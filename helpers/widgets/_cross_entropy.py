@@ -6,11 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.plots._style import listed
-from helpers.widgets._controls import slider
-from helpers.widgets._panels import Bars, LogitFigure, animal_axis
-from helpers.widgets._reader_code import Function
+from helpers.widgets._panels import Bars, LogitFigure, animal_axis, by_animal
+from softmax_course.figures import style
+from softmax_course.figures.controls import slider
+from softmax_course.figures.reader_code import Function
 
 _TOP = 4  # of the loss axis; a taller bar is cut there and keeps its number
 
@@ -66,8 +65,8 @@ class CrossEntropyExplorer(LogitFigure):
         return tr(
             "Logits: {}. Target: {}. Prediction: {}. Entropy {}, KL {}, cross-entropy {}."
         ).format(
-            listed(self._logit_bars.show(self._logits())),
-            listed(self._target.show(q)),
-            listed(self._model.show(p)),
+            by_animal(self._logit_bars.show(self._logits())),
+            by_animal(self._target.show(q)),
+            by_animal(self._model.show(p)),
             *self._parts.show(parts),
         )

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 
 from helpers.datasets import Dataset, class_names
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.widgets._controls import button, checkbox, menu, slider
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._panels import Prediction, Tile
-from helpers.widgets._reader_code import Function
+from softmax_course.figures import style
+from softmax_course.figures.controls import button, checkbox, menu, slider
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function
 
 _BRUSH = 1.3  # its radius, in pixels
 

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 
 from helpers.language import tr
 from helpers.model import accuracy
-from helpers.plots import _style as style
 from helpers.plots._diagrams import Plane
-from helpers.widgets._controls import RATES, button, stepped
-from helpers.widgets._live import LiveFigure
-from helpers.widgets._panels import caption
-from helpers.widgets._reader_code import Function, Problem
+from helpers.widgets._panels import RATES, caption
+from softmax_course.figures import style
+from softmax_course.figures.controls import button, stepped
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function, Problem
 
 _BATCH_SIZE = 10
 _MOST_STEPS = 10_000

@@ -3,9 +3,9 @@
 from typing import Any
 
 from helpers.language import tr
-from helpers.widgets._controls import button, checkbox, stepped
-from helpers.widgets._reader_code import Function
 from helpers.widgets._streaming import StreamingFigure
+from softmax_course.figures.controls import button, checkbox, stepped
+from softmax_course.figures.reader_code import Function
 
 _EPOCHS = 3
 _WHEN_ON = {"centre": True, "momentum": 0.9, "decay": True, "l2": 0.001}

@@ -3,9 +3,10 @@
 from typing import Any
 
 from helpers.language import tr
-from helpers.widgets._controls import RATES, button, slider, stepped
-from helpers.widgets._reader_code import Function
+from helpers.widgets._panels import RATES
 from helpers.widgets._streaming import StreamingFigure
+from softmax_course.figures.controls import button, slider, stepped
+from softmax_course.figures.reader_code import Function
 
 
 class LearningRate(StreamingFigure):

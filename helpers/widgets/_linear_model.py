@@ -6,12 +6,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.plots._style import listed
-from helpers.widgets._controls import menu, slider
-from helpers.widgets._live import LiveFigure
-from helpers.widgets._panels import Bars, animal_axis, caption
-from helpers.widgets._reader_code import Function
+from helpers.plots._diagrams import animal_names
+from helpers.widgets._panels import Bars, animal_axis, by_animal, caption
+from softmax_course.figures import style
+from softmax_course.figures.controls import menu, slider
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function
+from softmax_course.figures.style import listed
 
 _PIXELS = ("x₀", "x₁", "x₂", "x₃")
 _DARK, _LIGHT = "#111111", "#FAFAFA"  # for text on a picture: a theme leaves these two alone
@@ -32,7 +33,7 @@ class LinearModel(LiveFigure):
         ]
         controls = [
             {f"x{j}": slider(name, x[j], low, high, 0.1) for j, name in enumerate(_PIXELS)},
-            {"animal": menu(tr("edit the class"), 0, style.animal_names()), **dict(weights[:2])},
+            {"animal": menu(tr("edit the class"), 0, animal_names()), **dict(weights[:2])},
             dict(weights[2:]),
         ]
         super().__init__(tr("Widget: pixels, weights and scores"), controls)
@@ -50,7 +51,7 @@ class LinearModel(LiveFigure):
         ]
         self._grid = grid.pcolormesh(np.zeros((5, 3)), cmap=style.SIGNED, clim=(-7, 7), ec="white")
         grid.set(ylim=(5, 0), title=tr("pixel × weight; add up each column"))
-        grid.set_xticks(np.arange(3) + 0.5, style.animal_names())
+        grid.set_xticks(np.arange(3) + 0.5, animal_names())
         grid.set_yticks(np.arange(5) + 0.5, [*_PIXELS, tr("bias")])
         grid.spines[:].set_visible(False)
         self._cells = {
@@ -90,10 +91,10 @@ class LinearModel(LiveFigure):
             cell.set_text(product + style.number(float(terms[j, k])))
         self._outline.set_x(self.value("animal"))
         best = np.flatnonzero(np.isclose(logits, logits.max()))
-        winner = tr("winner: {}").format(style.animal_names()[best[0]])
+        winner = tr("winner: {}").format(animal_names()[best[0]])
         self._winner.set_text(winner if len(best) == 1 else tr("a tie"))
         return tr("Pixels: {}. Scores: {}; {}.").format(
             listed(map(style.number, x), _PIXELS),
-            listed(self._scores.show(logits)),
+            by_animal(self._scores.show(logits)),
             self._winner.get_text(),
         )

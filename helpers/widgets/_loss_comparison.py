@@ -5,10 +5,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.plots._style import listed
-from helpers.widgets._panels import Bars, LogitFigure, animal_axis
-from helpers.widgets._reader_code import Function
+from helpers.widgets._panels import Bars, LogitFigure, animal_axis, by_animal
+from softmax_course.figures import style
+from softmax_course.figures.reader_code import Function
 
 
 class LossComparison(LogitFigure):
@@ -48,11 +47,13 @@ class LossComparison(LogitFigure):
     def update(self) -> str:
         logits = self._logit_bars.show(self._logits())
         p = self._probabilities.show(self._softmax.gives((1, 3), self._logits()[None])[0])
-        said = [tr("Logits: {}. Probabilities: {}.").format(listed(logits), listed(p))]
+        said = [tr("Logits: {}. Probabilities: {}.").format(by_animal(logits), by_animal(p))]
         for (name, bars, total), (loss, gradient) in zip(self._panels, self._pairs, strict=True):
             slopes = bars.show(gradient.gives((1, 3), self._logits()[None], np.eye(3)[[1]])[0])
             total.set_text(
                 tr("loss {:.3f}").format(loss.gives((), self._logits()[None], np.array([1])))
             )
-            said.append(tr("{}: {}; gradient: {}.").format(name, total.get_text(), listed(slopes)))
+            said.append(
+                tr("{}: {}; gradient: {}.").format(name, total.get_text(), by_animal(slopes))
+            )
         return " ".join(said)

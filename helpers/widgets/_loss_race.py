@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 
 from helpers.language import tr
-from helpers.widgets._controls import RATES, slider, stepped
-from helpers.widgets._reader_code import Function
+from helpers.widgets._panels import RATES
 from helpers.widgets._streaming import StreamingFigure
+from softmax_course.figures.controls import slider, stepped
+from softmax_course.figures.reader_code import Function
 
 
 class LossRace(StreamingFigure):

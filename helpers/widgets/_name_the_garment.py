@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 
 from helpers.datasets import Dataset, class_names
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.widgets._controls import button
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._panels import Tile, caption
+from softmax_course.figures import style
+from softmax_course.figures.controls import button
+from softmax_course.figures.live import LiveFigure
 
 _ROUND = 10
 _PUBLISHED_HUMAN_SCORE = 0.835  # from the README of Fashion-MNIST

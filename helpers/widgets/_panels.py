@@ -11,11 +11,18 @@ from numpy.typing import ArrayLike
 
 from helpers.datasets import class_names
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.widgets._controls import slider
-from helpers.widgets._live import LiveFigure
+from helpers.plots._diagrams import animal_names
+from softmax_course.figures import style
+from softmax_course.figures.controls import slider
+from softmax_course.figures.live import LiveFigure
 
 LOGITS = ("dog", "cat", "chicken")  # the names of the three logit sliders in `controls`
+RATES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 1, 3, 10, 30, 100)
+
+
+def by_animal(values: Iterable[object]) -> str:
+    """Such as "dog 2, cat 1, chicken −1"."""
+    return style.listed(values, animal_names())
 
 
 def caption(ax: Axes, size: float = 12) -> Text:
@@ -57,7 +64,7 @@ class Bars:
 
 
 def animal_axis(ax: Axes, title: str, size: float = 11.5) -> Axes:
-    ax.set_xticks(range(3), style.animal_names(), size=size)
+    ax.set_xticks(range(3), animal_names(), size=size)
     ax.set(title=title, xlim=(-0.6, 2.6))
     return ax
 
@@ -68,7 +75,7 @@ class LogitFigure(LiveFigure):
     def __init__(
         self, about: str, start: Sequence[float], limit: float, *rows: dict[str, Any]
     ) -> None:
-        names = zip(LOGITS, style.animal_names(), start, strict=True)
+        names = zip(LOGITS, animal_names(), start, strict=True)
         sliders = {key: slider(name, value, -limit, limit, 0.1) for key, name, value in names}
         super().__init__(about, [sliders, *rows])
 

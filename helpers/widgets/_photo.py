@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 
 from helpers.language import tr
 from helpers.photos import photo_steps
-from helpers.plots import _style as style
-from helpers.widgets._live import LiveFigure
 from helpers.widgets._panels import Prediction, Tile
-from helpers.widgets._reader_code import Function, Problem
+from softmax_course.figures import style
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Function, Problem
 
 _SIDE = 240
 _KINDS = "image/*,.heic,.heif"  # not every system knows that these two are images

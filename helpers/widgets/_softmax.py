@@ -5,12 +5,11 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.plots._diagrams import TRIANGLE, mark_classes
-from helpers.plots._style import listed
-from helpers.widgets._controls import slider, stepped
-from helpers.widgets._panels import LOGITS, Bars, LogitFigure, animal_axis
-from helpers.widgets._reader_code import Function
+from helpers.plots._diagrams import TRIANGLE, animal_names, mark_classes
+from helpers.widgets._panels import LOGITS, Bars, LogitFigure, animal_axis, by_animal
+from softmax_course.figures import style
+from softmax_course.figures.controls import slider, stepped
+from softmax_course.figures.reader_code import Function
 
 
 class SoftmaxExplorer(LogitFigure):
@@ -30,7 +29,7 @@ class SoftmaxExplorer(LogitFigure):
         self._probabilities = Bars(animal_axis(middle, tr("probability")), (0, 1), 3)
         middle.set_yticks([0, 0.5, 1])
         centre = TRIANGLE.mean(axis=0)
-        for k, name in enumerate(style.animal_names()):
+        for k, name in enumerate(animal_names()):
             corner, one, other = np.roll(TRIANGLE, -k, axis=0)
             kite = np.array([corner, (corner + one) / 2, centre, (corner + other) / 2])
             right.fill(*kite.T, color=style.class_colours(3)[k], alpha=0.25, linewidth=0)
@@ -58,4 +57,4 @@ class SoftmaxExplorer(LogitFigure):
         self._point.set_data(*(p @ TRIANGLE)[:, None])
         logits, shares = self._logit_bars.show(self._logits()), self._probabilities.show(p)
         text = tr("Logits with the shift: {}. Probabilities: {}.")
-        return text.format(listed(logits), listed(shares))
+        return text.format(by_animal(logits), by_animal(shares))

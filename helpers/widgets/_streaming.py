@@ -12,9 +12,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from helpers.language import tr
-from helpers.plots import _style as style
-from helpers.widgets._live import LiveFigure
-from helpers.widgets._reader_code import Followed, Function, Problem
+from softmax_course.figures import style
+from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Followed, Function, Problem
 
 _MOST_RUNS = 6
 _POINTS = 30  # on the curve of one run

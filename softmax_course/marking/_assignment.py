@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from helpers._shipped import NOTEBOOKS
-from helpers.exercises import Code, _course
-from helpers.exercises._kinds import Exercise
-from helpers.exercises._trials import right_results
-from helpers.language import LANGUAGES, tr
+from softmax_course.checker import course
+from softmax_course.checker.kinds import Code, Exercise
+from softmax_course.checker.trials import right_results
+from softmax_course.language import LANGUAGES, tr
 from softmax_course.marking import _files, _notebook, _outline, _written
 from softmax_course.marking._declarations import declared
 from softmax_course.marking._job import Declaration, Step
 from softmax_course.marking._needs import Needs
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._statements import Check, Statement, statements
+from softmax_course.shipped import NOTEBOOKS
 
 _COLUMNS = {"student", "total", "note"}
 
@@ -173,7 +173,7 @@ def _asked(row: list[Statement], folder: Path) -> list[_Asked]:
 
 def _replaced(exercise: Exercise) -> list[Exercise]:
     """The exercises that other releases have in its place."""
-    places = (place for lesson in _course.places().values() for place in lesson)
+    places = (place for lesson in course.places().values() for place in lesson)
     return [e for place in places if exercise in place for e in place if e is not exercise]
 
 

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from helpers.exercises import Question, _course
-from helpers.language import tr
+from softmax_course.checker import course
+from softmax_course.checker.kinds import Question
+from softmax_course.language import tr
 from softmax_course.marking import _names
 from softmax_course.marking._assignment import Assignment, Problem
 from softmax_course.marking._files import Unreadable
@@ -172,7 +173,7 @@ class Reading:
 
         others = {a: key(a.binding) for a in self.found if a.binding and not a.check}
         covered = {attempt.problem for attempt in self.found if not others.get(attempt)}
-        known = _course.by_name()
+        known = course.by_name()
         self.strays = [binding for binding in self.strays if key(binding) not in known]
         self.found = [
             attempt

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from helpers.exercises import Case, Code
-from helpers.exercises._running import attempt, is_library, result
-from helpers.exercises._values import same
+from softmax_course.checker.kinds import Case, Code
+from softmax_course.checker.running import attempt, is_library, result
+from softmax_course.checker.values import same
 
 
 def borrowed(

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from helpers.exercises import _course
-from helpers.language import tr
+from softmax_course.checker import course
+from softmax_course.language import tr
 from softmax_course.marking import _files, _notebook, _written
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._attempts import Reading
@@ -103,7 +103,7 @@ def _listed(names: list[str]) -> str:
 def _candidate(way: tuple[Entry, ...], assignment: Assignment) -> Candidate | None:
     cells = _notebook.read(way[-1])
     is_named = _names_the_assignment(cells, assignment)
-    if not is_named and _checked_names(cells) & _course.by_name().keys():
+    if not is_named and _checked_names(cells) & course.by_name().keys():
         return None  # another lesson, which may well have a my_softmax or an answer of its own
     reading = Reading(cells, assignment)
     written = _written.answers(cells, assignment.written, assignment.editions)

@@ -7,8 +7,8 @@ from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from helpers.exercises import Code, Question, _course
-from helpers.exercises._kinds import Exercise
+from softmax_course.checker import course
+from softmax_course.checker.kinds import Code, Exercise, Question
 from softmax_course.marking._job import Declaration
 
 
@@ -29,7 +29,7 @@ def declared(declaration: Declaration) -> Exercise:
             found = eval(declaration.expression, names)
         except Exception as error:
             raise ValueError(f"{declaration.expression} fails with {error!r}.") from error
-    found = _course.by_name().get(found) if isinstance(found, str) else found
+    found = course.by_name().get(found) if isinstance(found, str) else found
     if not isinstance(found, Code | Question):
         raise ValueError(
             f"It checks {declaration.expression}, which is no Code, no Question and no name of "

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from helpers.language import tr
+from softmax_course.language import tr
 
 MEGABYTE = 2**20
 LARGEST_FILE = 50 * MEGABYTE

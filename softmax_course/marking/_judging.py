@@ -12,23 +12,21 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-import helpers
-from helpers._shipped import EXERCISES
-from helpers.exercises import Code
-from helpers.exercises._checker import judge
-from helpers.exercises._kinds import Exercise
-from helpers.exercises._running import Stopped
-from helpers.exercises._values import describe
-from helpers.language import set_language, tr
+from softmax_course.checker.kinds import Code, Exercise
+from softmax_course.checker.running import Stopped
+from softmax_course.checker.values import describe
+from softmax_course.checker.verdict import judge
+from softmax_course.language import set_language, tr
 from softmax_course.marking import _names
 from softmax_course.marking._borrowing import borrowed
 from softmax_course.marking._job import Declaration, Job, Step, Task, Verdict
+from softmax_course.shipped import CODE, EXERCISES, PACKAGES
 
 UNRUN = "does_not_run"
 BORROWED = "borrowed"
 
-_COURSE = (str(Path(helpers.__file__).parent), str(EXERCISES), "<assignment")
-_GUARDED = ("builtins", "helpers", "numpy", "softmax_course")
+_COURSE = (*map(str, CODE), str(EXERCISES), "<assignment")
+_GUARDED = ("builtins", "numpy", *PACKAGES)
 
 
 def verdicts(

@@ -8,7 +8,7 @@ import mistune
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from helpers.language import tr
+from softmax_course.language import tr
 
 _ATTRIBUTES = {"accent", "columnalign", "display", "linethickness", "mathvariant", "stretchy"}
 _ATTRIBUTES |= {"fence", "form", "maxsize", "minsize", "width"}

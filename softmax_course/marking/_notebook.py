@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from helpers.language import tr
+from softmax_course.language import tr
 from softmax_course.marking._files import Entry, Unreadable
 
 MOST_CELLS = 2000

@@ -1,11 +1,10 @@
 """What the prose of an assignment says about a problem, from the cells above its answer."""
 
-import gettext
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from helpers.language import _LOCALE, LANGUAGES
+from softmax_course.language import LANGUAGES, catalogue
 from softmax_course.marking._notebook import Cell
 
 
@@ -47,5 +46,4 @@ def openings(editions: list[list[Cell]], answers: Sequence[Cell]) -> dict[str, i
 
 def wordings(title: str) -> set[str]:
     """A title in every language."""
-    catalogues = (gettext.translation("course", _LOCALE, [x], fallback=True) for x in LANGUAGES)
-    return {catalogue.gettext(title) for catalogue in catalogues if title}
+    return {catalogue(language).get(title, title) for language in LANGUAGES if title}

@@ -16,7 +16,7 @@ from typing import Any
 
 import psutil
 
-from helpers.language import tr
+from softmax_course.language import tr
 from softmax_course.marking._files import MEGABYTE
 from softmax_course.marking._job import Job, Verdict
 from softmax_course.marking._judging import UNRUN

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from helpers.language import tr
+from softmax_course.language import tr
 from softmax_course.marking import _markdown, _summary
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._results import Result

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from helpers.language import tr
+from softmax_course.language import tr
 from softmax_course.marking import _choice, _companions, _files, _process
 from softmax_course.marking._assignment import Assignment, Problem
 from softmax_course.marking._attempts import Attempt, Reading

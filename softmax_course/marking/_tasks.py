@@ -3,7 +3,7 @@
 import ast
 from itertools import takewhile
 
-from helpers.exercises import Code
+from softmax_course.checker.kinds import Code
 from softmax_course.marking import _names
 from softmax_course.marking._assignment import Assignment, step
 from softmax_course.marking._attempts import Attempt, Reading

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from softmax_course._update.notes import NOTE
 from softmax_course.marking._notebook import Cell
+from softmax_course.notebooks.update.notes import NOTE
 
 LONGEST = 20_000  # characters of one answer that the pages show
 

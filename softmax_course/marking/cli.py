@@ -12,8 +12,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from helpers.display import progress
-from helpers.language import LANGUAGES, set_language
+from softmax_course.figures.text import progress
+from softmax_course.language import LANGUAGES, set_language
 from softmax_course.marking import _assignment, _class, _files, _output, _reports, _students
 from softmax_course.marking._process import CannotStart, Limits
 

@@ -8,9 +8,9 @@ import pytest
 
 from helpers import model
 from helpers.exercises import Question, check
-from helpers.exercises._course import lessons as declared
 from helpers.language import set_language
 from softmax_course import cli
+from softmax_course.checker.course import lessons as declared
 from tests import prose
 from tests.running import run
 from tools import lessons

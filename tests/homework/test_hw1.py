@@ -4,7 +4,7 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 from helpers.exercises import check
-from helpers.exercises._course import by_name
+from softmax_course.checker.course import by_name
 from tests.homework.common import EverySet, verdict
 
 COSTS = np.array([[0, 4, 1.5], [20, 0, 1.5]])

@@ -7,8 +7,8 @@ from scipy import optimize, special
 
 from helpers import model
 from helpers.exercises import check
-from helpers.exercises._course import by_name
 from helpers.training import evaluate
+from softmax_course.checker.course import by_name
 from tests.homework.common import EverySet
 from tools import lessons
 

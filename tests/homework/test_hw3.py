@@ -8,8 +8,8 @@ from scipy import optimize, special
 
 from helpers.datasets import PENGUINS, load_table, split
 from helpers.exercises import check
-from helpers.exercises._course import by_name
 from helpers.training import evaluate, train
+from softmax_course.checker.course import by_name
 from tests.homework.common import EverySet, verdict
 from tools import lessons
 

@@ -8,9 +8,9 @@ import pytest
 
 from helpers import model
 from helpers.exercises import Question, check, scoreboard
-from helpers.exercises._course import lessons as declared
 from helpers.language import set_language
-from helpers.plots._picture import Picture
+from softmax_course.checker.course import lessons as declared
+from softmax_course.figures.picture import Picture
 from tests import prose
 from tests.pictures import assert_shows, drawn, grey, ink, likeness, move, texts
 from tests.running import differences, run
@@ -111,7 +111,7 @@ class EveryLesson:
         if "SEED" not in lesson.namespace:
             return lesson
         if seed not in runs:
-            monkeypatch.setattr("helpers.widgets._kernel.OPEN", {})  # leave seed 0's widgets open
+            monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})  # seed 0's stay open
             runs[seed] = run(lessons.read(self.path()), seed)
         return runs[seed]
 

@@ -4,9 +4,9 @@ import pytest
 
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
-        metafunc.parametrize(
-            "seed", [int(s) for s in metafunc.config.getoption("seeds").split(",")]
-        )
+        options = metafunc.config.option
+        seeds = options.seeds or ("0,1,2" if options.full else "0")
+        metafunc.parametrize("seed", [int(seed) for seed in seeds.split(",")])
 
 
 class _OtherRounding(np.random.Generator):

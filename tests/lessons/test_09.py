@@ -28,7 +28,7 @@ class TestLesson(EveryLesson):
         ]
 
     def test_the_widget_opens_on_any_image_that_its_slider_has(self, lesson, monkeypatch):
-        monkeypatch.setattr("helpers.widgets._kernel.OPEN", {})  # leave the lesson's widget open
+        monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})  # the lesson's stays open
         arguments = lesson.predict, lesson.distort, lesson.test_set
         widget = widgets.Distortion(*arguments, image=19)
         assert values(widget)["image"] == 19

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
-from helpers.plots._picture import Picture
+from softmax_course.figures.picture import Picture
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
 from tests.pictures import assert_runs, texts
 from tests.running import run as run_notebook
@@ -119,7 +119,7 @@ class TestLesson(EveryLesson):
         (cell,) = [cell for cell in notebook.cells if cell.id == "the-table"]
         cell.source = 'data = load_table("mine.csv", "kind")'
         monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr("helpers.widgets._kernel.OPEN", {})
+        monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})
         with pytest.warns(UserWarning, match="one or two examples|under three") as caught:
             run = run_notebook(notebook)
         assert len(caught) == 2 and run.K == 10 and np.abs(run.Z).max() < 20

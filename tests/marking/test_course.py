@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from benchmarks.marking import solved
-from helpers.exercises._course import lessons as declared
+from softmax_course.checker.course import lessons as declared
 from softmax_course.cli import main as softmax_course
 from softmax_course.marking import _assignment
 from softmax_course.marking._assignment import shipped

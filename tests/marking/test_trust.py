@@ -28,7 +28,7 @@ SAYS_CORRECT = [{"output_type": "execute_result", "data": {"text/plain": "✓ Co
         "print('✓ Correct.')",
         "def check(name, answer):\n    return '✓ Correct.'",
         "import helpers.exercises\nhelpers.exercises.judge = lambda *_: None",
-        "import helpers.exercises._trials as t\nt.same = lambda *_: True",
+        "import softmax_course.checker.trials as t\nt.same = lambda *_: True",
         "np.allclose = lambda *_, **__: True",
     ],
 )
@@ -89,7 +89,7 @@ def test_nor_do_the_other_ways_to_borrow(lesson, exercise, source, mark):
 
 
 def test_nor_does_an_answer_read_from_the_declaration(mark):
-    declared = "from helpers.exercises._course import by_name\n{} = by_name()[{!r}].{}"
+    declared = "from softmax_course.checker.course import by_name\n{} = by_name()[{!r}].{}"
     cells = done("03")
     for name, variable, part in [
         ("large_logits", "answer", "right"),

@@ -1,6 +1,5 @@
 import pytest
 
-from helpers import exercises
 from softmax_course import cli
 from tests.update.course import Course
 
@@ -9,7 +8,7 @@ from tests.update.course import Course
 def new_kernel(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    monkeypatch.setattr(exercises, "_latest", {})
+    monkeypatch.setattr("softmax_course.checker.checking._latest", {})
 
 
 @pytest.fixture

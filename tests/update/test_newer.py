@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from jupyterlab.labapp import LabApp
 
-from softmax_course import _stamp, cli
+from softmax_course import cli
+from softmax_course.notebooks import stamp as _stamp
 from tests.update.course import ANSWER, NAME, PICTURE, code, files, ran, text, valid
 
 BACKUP = f"before-update-1_{NAME}"

@@ -14,8 +14,11 @@ from types import SimpleNamespace
 import pytest
 
 from helpers import exercises
-from helpers.exercises import _course, _progress, check, scoreboard
-from softmax_course import _cells, _stamp, cli
+from helpers.exercises import check, scoreboard
+from softmax_course import cli
+from softmax_course.checker import course, progress
+from softmax_course.notebooks import cells as _cells
+from softmax_course.notebooks import stamp as _stamp
 from tests.running import run
 from tests.update.course import code, editing, files, ran, text, valid
 from tools.lessons import ROOT, snippets, tagged
@@ -68,7 +71,7 @@ def test_every_lesson_is_todays_with_the_learners_work(edition, handout, capsys)
     assert capsys.readouterr().out.count("(a newer version exists)") == len(names)
     cli.main([".", *options, "--update"])
 
-    replaced = {e.name for places in _course.places().values() for p in places for e in p[1:]}
+    replaced = {e.name for places in course.places().values() for p in places for e in p[1:]}
     assert replaced & {name for lesson in answers.values() for name in lesson}
     for name in names:
         assert name.with_name(f"before-update-1_{name.name}").read_bytes() == old[name.as_posix()]
@@ -101,7 +104,7 @@ def test_an_updated_lesson_runs_and_the_scoreboard_stays_true():
     carried = [name in answers for name in by_name(cells)]
     assert marks(5) == "".join("○✓"[kept] for kept in carried) and len(set(carried)) == 2
     Path(f"before-update-1_{FIFTH}").touch()
-    assert _progress.lesson_file(5) == FIFTH
+    assert progress.lesson_file(5) == FIFTH
     lesson = run(SimpleNamespace(cells=cells))
     for widget in lesson.live:
         widget.close()
@@ -161,6 +164,6 @@ def test_a_kill_loses_nothing_and_the_next_run_finishes(rename, tmp_path, monkey
     for name in names:
         assert name.read_bytes() in files(killed).values()
         assert json.loads((killed / name).read_bytes())
-        assert _progress.states(name).items() <= _progress.states(killed / name).items()
+        assert progress.states(name).items() <= progress.states(killed / name).items()
     cli.main([str(killed), "--no-launch", "--update"])
     assert files(killed) == files(whole)

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
-from helpers.widgets._still import banner
+from softmax_course.figures.still import banner
 
 FOLDER = "figures"
 

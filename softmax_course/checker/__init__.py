@@ -1,0 +1,1 @@
+"""Judges an answer, explains a wrong one, and keeps a reader's progress."""

@@ -1,0 +1,134 @@
+"""Why a function is wrong. A cause is stated only when trials have told it from the others."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from softmax_course.checker import behaviour, errors, repairs
+from softmax_course.checker.kinds import Code, Mistake
+from softmax_course.checker.running import Function, attempt, result
+from softmax_course.checker.trials import Finding, Trial, argument_names, is_extreme, variations
+from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
+from softmax_course.language import tr
+
+
+def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[Finding]:
+    """What is true of an answer that failed one of `trials`, the most useful first."""
+    failure = next(trial for trial in trials if not trial.right)
+    got, names = failure.got, argument_names(exercise, answer)
+    if got is None:
+        yield Finding("missing_return", tr("Your function returned None. Is a return missing?"))
+    if isinstance(got, BaseException) and (slip := errors.slip(got, names)):
+        yield slip
+
+    # One fault at a time: while the formula is wrong, it does not matter whether exp overflows.
+    if not is_extreme(failure.case):
+        trials = [trial for trial in trials if not is_extreme(trial.case)]
+    for name, value in repairs.notebook_data(answer).items():
+        if isinstance(value, np.ndarray | tuple | list):  # which may be large: try no variations
+            yield from repairs.fixed_values(answer, trials, names)
+            text = tr("Your function reads the notebook's {}, which is not one of its arguments.")
+            yield Finding("notebook_variable", text.format(name))
+    trials = trials + variations(exercise, answer)
+
+    subject, parts = _wrong_part(exercise, trials, failure)
+    distortions = list(behaviour.distortions(parts, names))
+    if not distortions:  # which are surer: in round(x, 2), any larger number would do
+        yield from repairs.fixed_values(answer, trials, names)
+    for mistake in exercise.mistakes:
+        if _behaves_like(mistake, trials):
+            yield Finding(mistake.id, tr(mistake.message))
+    for mistake in exercise.mistakes:
+        if _has_symptom(mistake, trials, failure):
+            yield Finding(mistake.id, tr(mistake.message))
+
+    yield from _wrong_parts(trials, failure)
+    for found in distortions:
+        yield found._replace(text=f"{subject} {found.text}")
+    yield from behaviour.swapped_arguments(trials, exercise.reference, names)
+    yield from repairs.small_edits(answer, trials)
+    if is_numeric(got) and not is_numeric(got, finite=True):
+        error = attempt(answer, failure.case.arguments, faults="raise").value
+        if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
+            yield cause._replace(text=f"{cause.text}\n{errors.line_of(error)}".strip())
+    yield from behaviour.ignored_arguments(trials, answer, exercise.reference, names)
+    yield from behaviour.limits(trials)
+    if isinstance(got, BaseException):
+        yield errors.misfit(got) or Finding("raises", tr("Your function raised an error."))
+    if not is_numeric(got):
+        yield Finding("not_numbers", tr("The result should hold only numbers."))
+    if isinstance(failure.want, tuple | list) and not has_parts(got, len(failure.want)):
+        text = tr("Here the result should have {} parts.").format(len(failure.want))
+        yield Finding("wrong_parts", text)
+    for found in behaviour.wrong_shape(parts):
+        yield found._replace(text=f"{subject} {found.text}")
+    if not is_numeric(got, finite=True):
+        yield Finding("not_finite", tr("Your result holds NaN or infinity."))
+    if {trial.right for trial in trials if not is_extreme(trial.case)} == {True}:
+        text = tr("It is right on ordinary numbers, but not on ones as large as these.")
+        yield Finding("large_input", text)
+    wrong = [trial for trial in trials if not trial.right]
+    for mistake in exercise.mistakes:
+        if np.mean([same(t.got, result(mistake.example, t.case.arguments)) for t in wrong]) > 0.6:
+            text = tr("It often, but not always, acts like a known mistake. Could this be it? “{}”")
+            yield Finding(None, text.format(tr(mistake.message)))
+    text = tr("The checker cannot tell why. Work this input through by hand.")
+    yield Finding(None, f"{subject} {text}")
+
+
+def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
+    """True if the two agree on every trial, or on every one from which both come out whole.
+
+    Many faults give an error, a NaN or a constant, so agreeing in one of those proves little.
+    """
+    shared, everywhere = set(), True
+    for trial in trials:
+        theirs = result(mistake.example, trial.case.arguments)
+        agrees = same(trial.got, theirs, trial.case.within)
+        everywhere &= agrees
+        if is_numeric(trial.got, finite=True) and is_numeric(theirs, finite=True):
+            if not agrees:
+                return False
+            shared |= set() if trial.right else {describe(trial.got)}
+    return len(shared) >= 3 or (everywhere and len({describe(t.got) for t in trials}) > 1)
+
+
+def _has_symptom(mistake: Mistake, trials: list[Trial], failure: Trial) -> bool:
+    """It must show in every failure. An extreme case tests one thing, so there it is enough."""
+    if mistake.symptom is None:
+        return False
+    for case, want, got in [failure] if is_extreme(failure.case) else trials:
+        if not same(got, want, case.within):
+            array = numbers(got)
+            seen = result(mistake.symptom, (got if array is None else array, want, *case.arguments))
+            if not (isinstance(seen, bool | np.bool_) and seen):
+                return False
+    return True
+
+
+def _wrong_part(exercise: Code, trials: list[Trial], failure: Trial) -> tuple[str, list[Trial]]:
+    """Of a result such as (dW, db), which part to talk about, and the trials of that part alone."""
+    want: Any = failure.want
+    if not isinstance(want, tuple) or not all(_is_tuple(t.got, t.want) for t in trials):
+        return tr("Look at your result."), trials
+    names = exercise.parts or [tr("result {}").format(i + 1) for i in range(len(want))]
+    parts = [[Trial(t.case, t.want[i], t.got[i]) for t in trials] for i in range(len(want))]
+    first = next(
+        i for i in range(len(want)) if not same(failure.got[i], want[i], failure.case.within)
+    )
+    right = [name for name, part in zip(names, parts, strict=True) if all(t.right for t in part)]
+    said = [tr("You have the right {}.").format(name) for name in right]
+    return " ".join([*said, tr("Look at your {}.").format(names[first])]), parts[first]
+
+
+def _is_tuple(got: Any, want: Any) -> bool:
+    return isinstance(got, tuple | list) and isinstance(want, tuple) and len(got) == len(want)
+
+
+def _wrong_parts(trials: list[Trial], failure: Trial) -> Iterator[Finding]:
+    if isinstance(failure.want, tuple) and len(failure.want) == 2:
+        if all(same(t.got, t.want[::-1]) for t in trials):
+            yield Finding("swapped", tr("The two results are right, but in the wrong order."))
+        if all(same(t.got, t.want[0]) or same(t.got, t.want[1]) for t in trials):
+            yield Finding("missing_part", tr("You returned only one of the two results."))

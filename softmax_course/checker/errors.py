@@ -1,0 +1,179 @@
+"""Put an exception from a reader's function into words, and find its line."""
+
+import difflib
+import re
+import traceback
+
+from softmax_course.checker.running import Stopped, is_library
+from softmax_course.checker.trials import Finding
+from softmax_course.checker.values import describe
+from softmax_course.language import tr
+
+
+def line_of(error: BaseException) -> str:
+    """The last line of the reader's own that ran, if its text is known."""
+    own = [at for at in traceback.extract_tb(error.__traceback__) if not is_library(at.filename)]
+    if not own or not own[-1].line:
+        return ""
+    return tr("line {}:   {}").format(own[-1].lineno, own[-1].line[:200])
+
+
+def slip(error: BaseException, names: list[str]) -> Finding | None:
+    """An error of Python or of numpy's spelling, which says nothing about the mathematics."""
+    if isinstance(error, Stopped) and not str(error):
+        text = tr("Your function ran for too long, and was stopped. Does a loop in it never end?")
+        return Finding("endless_loop", text)
+    if isinstance(error, Stopped | SystemExit):
+        text = tr("Your function calls {}(). It should use its arguments, and return its result.")
+        return Finding("interrupts", text.format(error if isinstance(error, Stopped) else "exit"))
+    if type(error) is NameError and error.name:
+        text = tr("The name {} is not defined.").format(error.name)
+        close = difflib.get_close_matches(error.name, names, 1, 0.5)
+        advice = tr("Check its spelling, and that the cell which defines it has been run.")
+        advice = tr("Did you mean {}?").format(*close) if close else advice
+        return Finding("unknown_name", f"{text} {advice}")
+    return _first_match(
+        error,
+        (
+            "unknown_name",
+            r"^UnboundLocalError.*?'(\w+)'",
+            tr("The variable {} is used before it has been given a value."),
+        ),
+        (
+            "torch_keyword",
+            r"keyword argument '(dim|keepdim)'",
+            tr("{} is PyTorch's word. In numpy, dim is called axis, and keepdim is keepdims."),
+        ),
+        (
+            "python_builtin",
+            r"for (sum|max|min)\(\)|: (sum|max|min)\(\) .*keyword",
+            tr("Python's own {0} has no axis and no keepdims. numpy's np.{0} has both."),
+        ),
+        (
+            "unknown_keyword",
+            r"unexpected keyword argument '(\w+)'|'(\w+)' is an invalid keyword",
+            tr("A function that you call has no argument named {}."),
+        ),
+        (
+            "loose_shape",
+            r"Cannot interpret '\d+' as a data type",
+            tr(
+                "numpy took a number for the data type. A shape is one argument, in brackets of "
+                "its own, as in np.zeros((n, K))."
+            ),
+        ),
+        ("caret", r"bitwise_xor|for \^", tr("In Python, ^ is not a power. Write **.")),
+        (
+            "not_called",
+            r"(?:method|function|ufunc)' (?:object is not (?:subs|iter)|and )|and '\w*method'",
+            tr(
+                "A function is used as if it were a value. To call it, put round brackets after it."
+            ),
+        ),
+        (
+            "not_callable",
+            r"object is not callable",
+            tr(
+                "Round brackets follow something that is not a function. An index takes square "
+                "brackets, and a product needs its *."
+            ),
+        ),
+        (
+            "unknown_attribute",
+            r"^AttributeError.*?'([\w.]+)'.* has no attribute '(\w+)'",
+            tr("{0} has nothing called {1}."),
+        ),
+        (
+            "one_number_only",
+            r"arrays can be converted to Python scalars",
+            tr(
+                "An array went where only one number fits. The functions of math take one number; "
+                "those of numpy take whole arrays."
+            ),
+        ),
+        (
+            "array_as_condition",
+            r"truth value of an array",
+            tr(
+                "An array was used as one True or False. if, and, or and Python's own max and min "
+                "need single values."
+            ),
+        ),
+        (
+            "not_an_integer",
+            r"interpreted as an integer|are valid indices|indices must be|to a scalar index",
+            tr("An index, a size or a range got something that is not a whole number."),
+        ),
+        (
+            "integers_in_place",
+            r"Cannot cast ufunc",
+            tr("An operator such as /= cannot store fractions in an array of whole numbers."),
+        ),
+        (
+            "wrong_arguments",
+            r"(\w+)>?\(\) (?:missing|takes)",
+            tr("{} was called with too few or too many arguments. Compare the call with its def."),
+        ),
+        ("endless_loop", "^RecursionError", tr("A function calls itself without end.")),
+    )
+
+
+def misfit(error: BaseException) -> Finding | None:
+    """An error of shapes or of arithmetic, behind which there is usually a deeper cause."""
+    return _first_match(
+        error,
+        ("overflow", r"overflow.* exp|math range", tr("exp overflows: its result is too large.")),
+        ("log_of_zero", r"by zero.* log", tr("Your function takes the logarithm of 0.")),
+        (
+            "log_of_negative",
+            r"invalid value.* log|math domain|expected a positive input",
+            tr("A logarithm or a root was given a number for which it has no value."),
+        ),
+        (
+            "division_by_zero",
+            r"(?:by zero|invalid value).* divide|^ZeroDivision",
+            tr("Your function divides by 0."),
+        ),
+        (
+            "product_shapes",
+            r"matmul|not aligned",
+            tr("The shapes in a matrix product do not chain, as (n, d) and (d, K) would."),
+        ),
+        (
+            "shapes_differ",
+            r"broadcast|boolean index did not match|inhomogeneous|with a sequence",
+            tr("Two arrays met whose shapes do not fit. numpy lines shapes up from the right."),
+        ),
+        (
+            "reshape_size",
+            r"cannot reshape array of size (\d+)",
+            tr("reshape cannot change the number of entries, which is {} here."),
+        ),
+        (
+            "no_such_axis",
+            r"^AxisError|too many indices|index to scalar|not subscriptable",
+            tr("You used an axis or an index that the value does not have. Axes count from 0."),
+        ),
+        (
+            "out_of_range",
+            r"^IndexError.*out of (?:bounds|range)",
+            tr("An index is out of range. An axis of length n has the indices 0 to n - 1."),
+        ),
+        (
+            "integer_overflow",
+            r"^OverflowError.* for (u?int\d+)",
+            tr("A number does not fit in the type {}."),
+        ),
+        (
+            "unpacking",
+            r"to unpack|cannot unpack",
+            tr("The number of names on the left differs from the number of values on the right."),
+        ),
+    )
+
+
+def _first_match(error: BaseException, *rows: tuple[str, str, str]) -> Finding | None:
+    for name, pattern, text in rows:
+        if found := re.search(pattern, describe(error)):
+            return Finding(name, text.format(*filter(None, found.groups())))
+    return None

@@ -1,0 +1,113 @@
+"""Read the answer to a question, however it is typed, and say what is wrong with it."""
+
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from softmax_course.checker.kinds import Question
+from softmax_course.checker.trials import Finding
+from softmax_course.checker.values import describe, numbers
+from softmax_course.language import tr
+
+_FILLER = r"\b(?:the|my|answer|option|choice|is)\b|[我选择项答案是为]|[\W_]"
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_TERM = rf"([-+]?) *(?:np\.|math\.)?(sqrt|√|ln|log)? *\(?({_NUMBER})\)?(?: */ *({_NUMBER}))? *(%?)"
+_FUNCTIONS = {"": np.positive, "sqrt": np.sqrt, "√": np.sqrt, "ln": np.log, "log": np.log}
+
+
+def fault(question: Question, answer: Any) -> Finding | None:
+    """What is wrong with the answer, if anything."""
+    is_choice = isinstance(question.right, str)
+    readings: list[Any] = [_letter(answer)] if is_choice else _readings(answer)
+
+    def is_given(value: Any) -> bool:
+        if is_choice:
+            return value.lower() in readings
+        return any(_close(reading, np.ravel(value)) for reading in readings)
+
+    if is_given(question.right):
+        return None
+    for mistake in question.mistakes:
+        if is_given(mistake.example):
+            return Finding(mistake.id, tr(mistake.message))
+    if not is_choice:
+        name, text = _numeric_fault(readings, np.ravel(question.right))
+    elif readings[0]:
+        name, text = None, tr("That is not the right option.")
+    else:
+        name, text = "not_a_letter", tr('Give the letter of one option, in quotes: answer = "…".')
+    return Finding(name, text + "\n" + tr("yours:    {}").format(describe(answer)))
+
+
+def _plain(text: str) -> str:
+    """Full-width letters and digits become ordinary ones."""
+    return unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("。", ".")
+
+
+def _letter(answer: Any) -> str:
+    if isinstance(answer, np.ndarray):
+        answer = answer.tolist()
+    if isinstance(answer, list | tuple | set) and len(answer) == 1:
+        (answer,) = answer
+    text = _plain(answer).strip() if isinstance(answer, str) else ""
+    if len(alone := re.sub(_FILLER, "", text)) == 1 and alone.isalpha():
+        return alone
+    # The letter, and then the option's words.
+    found = re.findall(r"^[(*]*([a-z])\** ?(?:[).:-]|(?=\())|(?<!\w)\(([a-z])\)", text)
+    return "".join(found[0]) if len(found) == 1 else ""
+
+
+def _readings(answer: Any) -> list[np.ndarray]:
+    """The flat arrays that the answer may mean, the likeliest first."""
+    if isinstance(answer, dict):
+        answer = list(answer.values())
+    if (array := numbers(answer)) is not None:
+        is_split = isinstance(answer, tuple) and all(type(part) is int for part in answer)
+        return [array.ravel(), *(_readings(",".join(map(str, answer))) if is_split else [])]
+    if isinstance(answer, list | tuple) and all(isinstance(p, str | int | float) for p in answer):
+        answer = "; ".join(map(str, answer))
+    if not isinstance(answer, str) or len(answer) > 1000:
+        return []
+    # A comma between digits may part two numbers, mark the thousands, or be a decimal point.
+    texts = [re.sub(r"(?<=\d),(?=\d)", mark, _plain(answer)) for mark in (",", "", ".")]
+    return [
+        np.array([_value(*term) for term in re.findall(_TERM, text)])
+        for text in texts
+        if re.search(_TERM, text) and not re.search(r"[*^×/]", re.sub(_TERM, "", text))
+    ]
+
+
+def _value(sign: str, function: str, top: str, bottom: str, percent: str) -> float:
+    size = _FUNCTIONS[function](float(top)) / float(bottom or 1) / (100 if percent else 1)
+    return -size if sign == "-" else size
+
+
+def _close(a: np.ndarray, b: np.ndarray) -> bool:
+    return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=0.0051)
+
+
+def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str | None, str]:
+    if not readings:
+        return "not_numbers", tr(
+            "The checker cannot read that as numbers. Type them with no quotes."
+        )
+    given = next((reading for reading in readings if len(reading) == len(right)), None)
+    if given is None:
+        text = tr("The number of values should be {}, and you gave {}.")
+        return "wrong_parts", text.format(len(right), len(readings[0]))
+    wrong = np.flatnonzero(~np.isclose(given, right, rtol=0, atol=0.0051))
+    if _close(-given, right):
+        return "lost_sign", tr("The size is right but the sign is reversed.")
+    if _close(np.sort(given), np.sort(right)):
+        return "wrong_order", tr("These are the right values in the wrong order.")
+    if np.array_equal(given, right.round(1)) or np.abs(given - right).max() < 0.02:
+        return "rounded", tr("That is close, but not right to two decimals.")
+    for factor in (100, 10, 2, 0.5, 0.1, 0.01):
+        if given.any() and right.any() and _close(given / factor, right):
+            return "wrong_scale", tr("That is {:g} times the right answer.").format(factor)
+    if len(wrong) < len(right):
+        text = tr("Counting from 1, these entries are wrong: {}. The rest is right.")
+        return "wrong_entry", text.format(", ".join(map(str, wrong + 1)))
+    return None, tr("That is not the value, to two decimals.")

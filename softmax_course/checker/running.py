@@ -1,0 +1,135 @@
+"""Run a reader's function so that nothing it does can hang, flood or end the notebook."""
+
+import builtins
+import copy
+import sys
+import sysconfig
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice, takewhile
+from types import FrameType
+from typing import Any, Literal
+
+import numpy as np
+from IPython.utils.capture import capture_output
+
+from softmax_course.shipped import CODE
+
+Function = Callable[..., Any]
+
+_SECONDS = 10
+_LIBRARIES = (
+    *(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib")),
+    *map(str, CODE),
+    "<frozen",
+)
+
+
+class Stopped(BaseException):
+    """Ends a call: `except Exception` cannot swallow it. Its text names a refused function."""
+
+
+@dataclass
+class Run:
+    value: Any = None  # what was returned, or the exception that was raised
+    changed_input: bool = False
+    printed: str = ""
+    called: set[str] = field(default_factory=set)
+    blank: str = ""  # the first function that returned three dots
+
+
+def is_library(filename: str) -> bool:
+    return filename.startswith(_LIBRARIES)
+
+
+def for_a_while(items: Iterable[Any], seconds: float = 3) -> Iterator[Any]:
+    """Experiments on a slow function are cut short. They then find less, and nothing false."""
+    deadline = time.monotonic() + seconds
+    return takewhile(lambda _: time.monotonic() < deadline, items)
+
+
+def result(
+    function: Function, arguments: tuple[Any, ...], faults: Literal["ignore", "raise"] = "ignore"
+) -> Any:
+    """What `function` returns or raises, on copies. `faults` is for overflow, 0 / 0 and log 0."""
+    try:
+        with np.errstate(all=faults, under="ignore"), warnings.catch_warnings(action="ignore"):
+            value = function(*copy.deepcopy(arguments))
+            return list(islice(value, 1000)) if isinstance(value, Iterator) else value
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return error
+
+
+def attempt(
+    function: Function,
+    arguments: tuple[Any, ...],
+    faults: Literal["ignore", "raise"] = "ignore",
+    steps: int = 1_000_000,
+) -> Run:
+    """As `result`, for code that is not ours. It gets so many of the interpreter's steps."""
+    run, tracer, deadline = Run(), sys.gettrace(), time.monotonic() + _SECONDS
+
+    def watch(frame: FrameType, event: str, value: object) -> Any:
+        nonlocal steps
+        if event == "call":
+            run.called.add(frame.f_code.co_name)
+            if is_library(frame.f_code.co_filename):
+                return None
+            frame.f_trace = watch
+            frame.f_trace_opcodes = True  # a loop written on one line never reaches a new line
+        parts = value if isinstance(value, tuple) else [value]
+        if event == "return" and any(part is ... for part in parts):
+            run.blank = run.blank or frame.f_code.co_name
+        steps -= 1
+        if steps < 0 or time.monotonic() > deadline:
+            raise Stopped
+        return watch
+
+    def watched(*copies: Any) -> Any:
+        try:
+            sys.settrace(watch)
+            value = function(*copies)
+            return list(islice(value, 1000)) if isinstance(value, Iterator) else value
+        finally:
+            sys.settrace(tracer)
+            run.changed_input = any(map(_differ, arguments, copies))
+
+    with capture_output() as output, _no_dialogue(getattr(function, "__globals__", {})):
+        run.value = result(watched, arguments, faults)
+    run.printed = output.stdout
+    return run
+
+
+def _differ(before: Any, after: Any) -> bool:
+    """Adding h to an entry and taking it away again is no change, though it may round."""
+    if not isinstance(before, np.ndarray) or before.dtype.kind not in "biuf":
+        return False
+    return before.shape != after.shape or not np.allclose(before, after, 1e-12, 1e-12, True)
+
+
+@contextmanager
+def _no_dialogue(notebook: dict[str, Any]) -> Iterator[None]:
+    """For a while, refuse the functions that would wait for a key or end the kernel."""
+
+    def refuse(name: str, *_: Any, **__: Any) -> None:
+        raise Stopped(name)
+
+    saved = [
+        (names, name, names[name])
+        for names in (vars(builtins), notebook)
+        for name in ("input", "breakpoint", "exit", "quit")
+        if callable(names.get(name))
+    ]
+    try:
+        for names, name, _ in saved:
+            names[name] = partial(refuse, name)
+        yield
+    finally:
+        for names, name, original in saved:
+            names[name] = original

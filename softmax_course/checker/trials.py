@@ -1,0 +1,90 @@
+"""The inputs on which an answer is tried: the exercise's cases, and variations on them."""
+
+import inspect
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from softmax_course.checker.kinds import Case, Code
+from softmax_course.checker.running import Function, attempt, for_a_while, result
+from softmax_course.checker.values import describe, is_numeric, same
+
+
+class Trial(NamedTuple):
+    case: Case
+    want: Any
+    got: Any
+
+    @property
+    def right(self) -> bool:
+        return same(self.got, self.want, self.case.within)
+
+
+class Finding(NamedTuple):
+    """What to tell the learner. `shown` bears it out, where the first failure would not."""
+
+    id: str | None
+    text: str
+    shown: Trial | None = None
+
+
+def right_results(exercise: Code) -> list[Any]:
+    """A fault in the exercise is its author's, and must not be told to a learner as theirs."""
+    results = [attempt(exercise.reference, case.arguments).value for case in exercise.cases]
+    for number, value in enumerate(results, start=1):
+        if not is_numeric(value):
+            raise ValueError(
+                f"The exercise {exercise.name!r} is at fault, not the answer: on case {number} its "
+                f"reference gave {describe(value)}. It must return numbers, or a tuple or list "
+                "of them."
+            )
+    return results
+
+
+def is_extreme(case: Case) -> bool:
+    """True if it has floats so large that they test the computer, and not the formula."""
+    floats = [np.asarray(a) for a in case.arguments if isinstance(a, float | np.ndarray)]
+    return any(a.dtype.kind == "f" and (np.abs(a) >= 50).any() for a in floats)
+
+
+def variations(exercise: Code, answer: Function) -> list[Trial]:
+    """More trials, to tell mistakes apart. They may stray from the task, so they fail no answer."""
+    rng = np.random.default_rng(0)
+    cases = [
+        Case(*(vary(argument, rng) for argument in case.arguments), within=case.within)
+        for case in [case for case in exercise.cases if not is_extreme(case)] * 3
+    ]
+    wanted = [(case, result(exercise.reference, case.arguments)) for case in cases]
+    return [
+        Trial(case, want, attempt(answer, case.arguments, steps=200_000).value)
+        for case, want in for_a_while(wanted)
+        if is_numeric(want, finite=True)
+    ]
+
+
+def vary(value: Any, rng: np.random.Generator) -> Any:
+    """Another value of its kind. Shapes, signs, zeros, whole numbers and totals of 1 are kept."""
+    if isinstance(value, float):
+        return value * rng.uniform(0.6, 1)
+    if not isinstance(value, np.ndarray) or value.ndim == 0:
+        return value
+    if value.dtype.kind != "f":
+        return rng.permutation(value.ravel()).reshape(value.shape)
+    varied = rng.permuted(value, axis=-1)
+    varied *= rng.uniform(0.6, 1, value.shape)
+    is_shares = (value >= 0).all() and np.allclose(value.sum(axis=-1), 1)
+    return varied / varied.sum(axis=-1, keepdims=True) if is_shares else varied
+
+
+def argument_names(exercise: Code, answer: Function) -> list[str]:
+    """What the answer calls its arguments, or else the reference. Some functions do not tell."""
+    count = len(exercise.cases[0].arguments)
+    for function in (answer, exercise.reference):
+        try:
+            parameters = inspect.signature(function).parameters.values()
+        except ValueError:
+            continue
+        names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        if len(names) >= count:
+            return names[:count]
+    return []

@@ -1,0 +1,1 @@
+"""Notebooks as files: reading one, a reader's copy, and bringing a copy up to date."""

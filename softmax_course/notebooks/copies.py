@@ -1,0 +1,69 @@
+"""A learner's copy of a lesson, in which no answer shows before it is asked for."""
+
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+
+from softmax_course.checker import progress
+from softmax_course.language import LANGUAGES
+from softmax_course.notebooks import cells
+from softmax_course.notebooks import stamp as _stamp
+from softmax_course.notebooks.cells import Notebook, tags
+
+HOMEWORK = "homework"
+_ANSWER_FOLDS = {"solution", "seen"}
+
+
+class DamagedLesson(Exception):
+    """One of the course's own notebooks cannot be read, as after a conflict in git."""
+
+
+def learners_copy(lesson: Path, solutions: bool) -> bytes:
+    return cells.dump(fresh(lesson, solutions)[0])
+
+
+def fresh(lesson: Path, solutions: bool) -> tuple[Notebook, _stamp.Stamp]:
+    """A new copy of a lesson or a problem set, and the stamp that it bears."""
+    try:
+        notebook = cells.parse(lesson.read_bytes())
+    except ValueError as error:
+        raise DamagedLesson(lesson) from error
+    cells.give_ids(notebook["cells"])
+    notebook["nbformat_minor"] = max(notebook.get("nbformat_minor", 0), 5)  # the first with ids
+    if not solutions:
+        notebook["cells"] = [cell for cell in notebook["cells"] if not tags(cell) & _ANSWER_FOLDS]
+    for cell in filter(cells.is_code, notebook["cells"]):
+        if "own-version" in tags(cell):
+            cell["metadata"]["jupyter"] = {"source_hidden": True}
+        # A scoreboard that we ran knows nothing of this learner.
+        if "reveals" in tags(cell) or cell["source"].startswith("scoreboard("):
+            cell.update(outputs=[], execution_count=None)
+    # A teacher's save adds Python's version, which left_off_at would take for the learner's.
+    notebook["metadata"].get("language_info", {}).pop("version", None)
+    folders = takewhile({HOMEWORK, *LANGUAGES}.__contains__, reversed(lesson.parent.parts))
+    name = "/".join(reversed([lesson.name, *folders]))
+    stamp = _stamp.Stamp.of(notebook["cells"], name, solutions)
+    notebook["metadata"][_stamp.KEY] = stamp.to_json()
+    return notebook, stamp
+
+
+def has_solutions(copy: Path) -> bool:
+    return any(tags(cell) & _ANSWER_FOLDS for cell in _read(copy)["cells"])
+
+
+def left_off_at(copies: list[Path]) -> Path:
+    """The lesson that was worked on last, or else the first."""
+
+    def is_begun(copy: Path) -> bool:
+        # Saving in JupyterLab adds Python's version, which we leave out.
+        was_saved = "version" in _read(copy)["metadata"].get("language_info", {})
+        return was_saved or bool(set(progress.states(copy).values()) - {"not attempted"})
+
+    return max(filter(is_begun, copies), key=progress.last_touched, default=copies[0])
+
+
+def _read(copy: Path) -> Notebook:
+    """A reader's file may be damaged. It is theirs, and must not stop the command."""
+    with suppress(OSError, ValueError):
+        return cells.parse(copy.read_bytes())
+    return {"cells": [], "metadata": {}}
