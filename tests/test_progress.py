@@ -10,9 +10,9 @@ import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
 
-from helpers import exercises
 from helpers.exercises import Question, check, scoreboard
 from softmax_course import cli
+from softmax_course.checker import checking
 from tools import lessons
 
 LESSON = Path("03_softmax.ipynb")
@@ -35,7 +35,7 @@ def later():
 
 
 def restart():
-    exercises._latest.clear()
+    checking._latest.clear()
     later()
 
 

@@ -13,10 +13,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from helpers import exercises
 from helpers.exercises import check, scoreboard
 from softmax_course import cli
-from softmax_course.checker import course, progress
+from softmax_course.checker import checking, course, progress
 from softmax_course.notebooks import cells as _cells
 from softmax_course.notebooks import stamp as _stamp
 from tests.running import run
@@ -96,7 +95,7 @@ def test_an_updated_lesson_runs_and_the_scoreboard_stays_true():
         cells.after("mine", code("uses", "my_update(1.0, 2.0, 0.25)"))
     os.utime(FIFTH, (1e9, 1e9))
     exec(answers["repeated_batch"], {"check": check})  # right, and not saved
-    exercises._latest.clear()
+    checking._latest.clear()
     assert marks(5) == "✓" * len(answers)
     cli.main([".", "--no-launch", "--update"])
 
