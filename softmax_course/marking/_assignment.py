@@ -17,6 +17,7 @@ from softmax_course.marking._job import Declaration, Step
 from softmax_course.marking._needs import Needs
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._statements import Check, Statement, statements
+from softmax_course.notebooks.cells import checks
 from softmax_course.shipped import NOTEBOOKS
 
 _COLUMNS = {"student", "total", "note"}
@@ -101,7 +102,7 @@ def _from_notebooks(paths: list[Path], is_shipped: bool) -> Assignment:
     # After a teacher's edit, the other edition may no longer match cell for cell.
     editions = [e for e in editions if [c.id for c in e] == [c.id for c in cells]]
     row = statements((cell for cell in cells if cell.is_code), "assignment")
-    if broken := next((s for s in row if s.error and "check(" in s.text), None):
+    if broken := next((s for s in row if s.error and checks(s.text)), None):
         raise ValueError(f"Cell {broken.cell.number} has a {broken.error}")
     asked = _asked(row, paths[0].parent)
     title = next((h.lstrip("# ") for cell in cells for h in cell.headings), paths[0].stem)

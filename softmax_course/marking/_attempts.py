@@ -16,10 +16,10 @@ from softmax_course.marking._given import given
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._signs import signs
 from softmax_course.marking._statements import Check, Statement, statements
+from softmax_course.notebooks.cells import checks as checks_in
 
 MOST_STATEMENTS = 3000
 
-_CHECKS = re.compile(r"\bcheck\(")
 _DEFINES = ast.Assign | ast.AnnAssign | ast.FunctionDef | ast.ImportFrom | ast.Pass  # Pass: broken
 
 
@@ -70,7 +70,7 @@ class Reading:
 
         def rank(attempt: Attempt) -> tuple[bool, bool, int]:
             cell = attempt.statements[0].cell
-            is_turned = "```" not in cell.source and _CHECKS.search(cell.source)
+            is_turned = "```" not in cell.source and checks_in(cell.source)
             is_live = cell.is_code or bool(is_turned)
             last = max(self.place[statement] for statement in attempt.statements)
             return attempt.binding not in self.given, is_live, last
@@ -131,7 +131,7 @@ class Reading:
         after = [check for check in after if check.statement not in self.given]
         if beside := [check for check in after if check.statement.cell is binding.cell]:
             return by(beside)
-        is_meant = isinstance(binding.node, _DEFINES) or _CHECKS.search(binding.text)  # in a loop
+        is_meant = isinstance(binding.node, _DEFINES) or checks_in(binding.text)  # in a loop
         if binding in self.given or not is_meant:
             is_callable = binding.is_function or binding.is_import
             return by(after[:1]) if is_callable or binding not in self.given else []

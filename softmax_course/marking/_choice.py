@@ -1,6 +1,5 @@
 """Choose which of a student's files to mark, by what is in them."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,6 +12,7 @@ from softmax_course.marking._files import Entry, Unreadable
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._results import Note
 from softmax_course.marking._students import Student
+from softmax_course.notebooks.cells import checks
 
 MOST_NOTEBOOKS = 200  # of one student
 _MOST_LISTED = 5
@@ -118,7 +118,7 @@ def _names_the_assignment(cells: list[Cell], assignment: Assignment) -> bool:
 
 def _checked_names(cells: list[Cell]) -> set[str]:
     code = "\n".join(cell.source for cell in cells if cell.is_code)
-    return set(re.findall(r"""\bcheck\(\s*(?:name=)?["'](\w+)""", code))
+    return {check.name for check in checks(code) if check.is_quoted}
 
 
 @cache

@@ -1,14 +1,13 @@
-"""The cells of a notebook file. Outputs are never looked at, and nothing else is required."""
+"""A notebook's cells as marking sees them: within the limits, and without outputs or folds."""
 
-import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
 
 from softmax_course.language import tr
 from softmax_course.marking._files import Entry, Unreadable
+from softmax_course.notebooks import cells as stored
 
 MOST_CELLS = 2000
 MOST_LINES = 20_000
@@ -58,11 +57,12 @@ def read(file: Entry) -> list[Cell]:
     if not content.strip():
         raise Unreadable(tr("It is empty."))
     try:
-        cells = [_cell(n, cell) for n, cell in enumerate(json.loads(content)["cells"], start=1)]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        found = stored.parse(content)["cells"]
+    except ValueError:
         if b'"cells"' in content[:200]:
             raise Unreadable(tr("It is damaged or cut short.")) from None
         raise Unreadable(tr("It is not a notebook.")) from None
+    cells = [_cell(number, cell) for number, cell in enumerate(found[: MOST_CELLS + 1], start=1)]
     lines, size = sum(c.source.count("\n") for c in cells), sum(len(c.source) for c in cells)
     if len(cells) > MOST_CELLS or lines > MOST_LINES or size > MOST_CHARACTERS:
         text = tr("It has more than {} cells, {} lines or {} characters.")
@@ -70,8 +70,7 @@ def read(file: Entry) -> list[Cell]:
     return cells
 
 
-def _cell(number: int, cell: dict[str, Any]) -> Cell:
-    source = "".join(cell.get("source") or "").encode("utf-8", "replace").decode("utf-8")
-    tags = frozenset(map(str, (cell.get("metadata") or {}).get("tags") or []))
-    is_code = cell.get("cell_type") == "code"
-    return Cell(number, is_code, re.sub(r"\r\n?", "\n", source), str(cell.get("id") or ""), tags)
+def _cell(number: int, cell: stored.Cell) -> Cell:
+    source = re.sub(r"\r\n?", "\n", cell["source"].encode("utf-8", "replace").decode("utf-8"))
+    tags = frozenset(stored.tags(cell))
+    return Cell(number, stored.is_code(cell), source, str(cell.get("id") or ""), tags)

@@ -14,9 +14,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from softmax_course.marking import _names
 from softmax_course.marking._notebook import Cell
+from softmax_course.notebooks.cells import check_arguments, checks
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_CHECK_LINE = re.compile(r"(?m)^[ \t]*check\(")
 _MEASURING = re.compile(r"(?m)^%%(?:time|capture)\b.*|(?<![^\n])%time +")
 _MOST_ERRORS = 20  # after which the rest of a cell is taken not to be code
 _LONGEST = 60  # unindented lines in one statement of a cell that has a syntax error
@@ -64,13 +64,8 @@ class Statement:
 
     @cached_property
     def checks(self) -> list[Check]:
-        found = []
-        for call in _calls(self.node) if "check" in self.text else ():
-            named = {word.arg: word.value for word in call.keywords}
-            given = [*call.args, *(named[key] for key in ("name", "answer") if key in named)]
-            if _names.last_name(call.func) == "check" and len(given) == 2:
-                found.append(Check(self, *given))
-        return found
+        calls = _calls(self.node) if "check" in self.text else ()
+        return [Check(self, *given) for given in map(check_arguments, calls) if given]
 
     @property
     def declares(self) -> bool:
@@ -111,10 +106,14 @@ def _in_cell(cell: Cell, filename: str) -> list[Statement]:
     text = re.sub(r"^#+ (?=def |\w+ = )", "", cell.unfolded.strip())
     if fenced := re.findall(r"(?ms)^```\w*\n(.*?)^```", text):
         is_all = len(fenced) == 1 and text.startswith("```") and text.endswith("```")
-        text = "".join(block for block in fenced if is_all or _CHECK_LINE.search(block))
-    if _CHECK_LINE.search(text):
+        text = "".join(block for block in fenced if is_all or _has_check_line(block))
+    if _has_check_line(text):
         return _split(cell, text, filename)
     return _whole(cell, text, text, filename) or []
+
+
+def _has_check_line(text: str) -> bool:
+    return any(check.indent is not None for check in checks(text))
 
 
 def _split(cell: Cell, text: str, filename: str) -> list[Statement]:

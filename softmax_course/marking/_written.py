@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from softmax_course.marking._notebook import Cell
+from softmax_course.notebooks.cells import checks
 from softmax_course.notebooks.update.notes import NOTE
 
 LONGEST = 20_000  # characters of one answer that the pages show
@@ -53,7 +54,7 @@ def answers(cells: Sequence[Cell], asked: list[Question], editions: list[list[Ce
             current = opened[0] if opened else None
         text = cell.unfolded.strip()
         if cell.is_code and not opened:
-            if text and text not in code and "check(" not in text:
+            if text and text not in code and not checks(text):
                 found[current].append(f"````\n{text}\n````")
             continue
         for opening in current.openings if current else ():
