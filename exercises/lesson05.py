@@ -37,30 +37,6 @@ def _bias_from(reduce: Callable[[np.ndarray], Any]) -> _Pair:
     )
 
 
-UPDATE = Code(
-    "update",
-    "One step downhill",
-    lambda w, gradient, lr: w - lr * gradient,
-    [
-        Case([1.0, 2.0], [4.0, -2.0], 0.1),
-        Case([[0.0, 3.0], [1.0, -1.0]], [[1.0, 0.0], [-2.0, 5.0]], 0.5),
-    ],
-    [
-        Mistake("uphill", says.UPHILL, lambda w, g, lr: w + lr * g),
-        Mistake(
-            "step_only",
-            "That is the step. Return where the step takes w.",
-            lambda w, g, lr: -lr * g,
-            lambda got, want, w, g, lr: np.allclose(got, lr * g),
-        ),
-        Mistake(
-            "rate_on_weights",
-            "The rate should scale the gradient alone, not w.",
-            lambda w, g, lr: lr * (w - g),
-        ),
-    ],
-)
-
 LOGIT_GRADIENT = Question(
     "logit_gradient",
     "Finish the derivative",
@@ -258,36 +234,6 @@ GRADIENTS = Code(
     parts=("dW", "db"),
 )
 
-SLOPE = Code(
-    "slope",
-    "Measure a slope",
-    lambda f, x, h: (f(x + h) - f(x - h)) / (2 * h),
-    [Case(np.square, 3.0, 0.5), Case(np.exp, 1.0, 0.1), Case(np.sin, 2.0, 0.25)],
-    [
-        Mistake(
-            "one_sided",
-            "You looked on one side of x only. Using both sides is far more accurate.",
-            lambda f, x, h: (f(x + h) - f(x)) / h,
-            lambda got, want, f, x, h: np.isclose(got, (f(x) - f(x - h)) / h),
-        ),
-        Mistake(
-            "half_the_run",
-            "The two points are 2h apart, not h.",
-            lambda f, x, h: (f(x + h) - f(x - h)) / h,
-        ),
-        Mistake(
-            "no_brackets",
-            "/ 2 * h divides by 2 and then multiplies by h. The denominator needs brackets.",
-            lambda f, x, h: (f(x + h) - f(x - h)) / 2 * h,
-        ),
-        Mistake(
-            "rise_only",
-            "That is the rise. A slope is the rise divided by the run.",
-            lambda f, x, h: f(x + h) - f(x - h),
-        ),
-    ],
-)
-
 REPEATED_BATCH = Question(
     "repeated_batch",
     "A batch, twice over",
@@ -385,4 +331,3 @@ NUDGE_EACH = Code(
 )
 
 EXERCISES = [BEST_RATE, LOGIT_GRADIENT, GRADIENTS, NUDGE_EACH, REPEATED_BATCH]
-REPLACED = {BEST_RATE: [UPDATE], NUDGE_EACH: [SLOPE]}

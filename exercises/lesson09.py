@@ -36,43 +36,6 @@ CONFIDENCE = Code(
     ],
 )
 
-CALIBRATION_ERROR = Code(
-    "calibration_error",
-    "One number for calibration",
-    lambda counts, claimed, achieved: (counts * np.abs(claimed - achieved)).sum() / counts.sum(),
-    [Case([1, 3], [0.6, 0.9], [0.8, 0.8]), Case([10, 20, 70], [0.3, 0.6, 0.95], [0.2, 0.65, 0.9])],
-    [
-        Mistake(
-            "gaps_cancel",
-            "Too sure in one bin and too modest in another cancelled out. Use the size of each "
-            "gap.",
-            lambda n, c, a: (n * (c - a)).sum() / n.sum(),
-            lambda got, want, n, c, a: np.isclose(got, (n * (a - c)).sum() / n.sum()),
-        ),
-        Mistake(
-            "unweighted",
-            "Every bin counted equally. A bin should count by the images in it.",
-            lambda n, c, a: np.abs(c - a).mean(),
-        ),
-        Mistake(
-            "total",
-            "That is the total over all the images. Divide by the number of images, which is the "
-            "sum of the counts.",
-            lambda n, c, a: (n * np.abs(c - a)).sum(),
-        ),
-        Mistake(
-            "squared",
-            "The gaps were squared. Use their absolute values.",
-            lambda n, c, a: (n * (c - a) ** 2).sum() / n.sum(),
-        ),
-        Mistake(
-            "divided_by_bins",
-            "You divided by the number of bins. Divide by the number of images.",
-            lambda n, c, a: (n * np.abs(c - a)).mean(),
-        ),
-    ],
-)
-
 SHIFT_RIGHT = Code(
     "shift_right",
     "Slide an image",
@@ -161,4 +124,3 @@ BLIND_MODEL = Question(
 )
 
 EXERCISES = [CONFIDENCE, BLIND_MODEL, SHIFT_RIGHT, INVERTED]
-REPLACED = {BLIND_MODEL: [CALIBRATION_ERROR]}

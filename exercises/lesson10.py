@@ -1,8 +1,6 @@
 """Exercises of 10_bug_clinic. A repair of a function from an earlier lesson reuses its checks."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from .lesson05 import GRADIENTS
 from .wrong_softmax import unshifted
 
 COLUMN_LABELS = Code(
-    "clinic_accuracy",
+    "mend_accuracy",
     "A perfect model scores 10%",
     lambda logits, labels: accuracy(logits, labels.ravel()),
     [
@@ -36,10 +34,12 @@ COLUMN_LABELS = Code(
             lambda got, want, o, y: y.ndim == 1,
         ),
     ],
+    without=["accuracy"],
+    starter=lambda logits, labels: (logits.argmax(axis=1) == labels).mean(),
 )
 
 BATCH = Code(
-    "clinic_batch",
+    "mend_batch",
     "Nothing is learned",
     lambda X, labels, order, start, size: (X[rows := order[start : start + size]], labels[rows]),
     [
@@ -73,10 +73,12 @@ BATCH = Code(
         ),
     ],
     parts=("X", "labels"),
+    without=["take_batch"],
+    starter=lambda X, y, order, i, size: (X[order[i : i + size]], y[i : i + size]),
 )
 
 SIGNED_PIXELS = Code(
-    "clinic_pixels",
+    "mend_pixels",
     "The background turns bright",
     lambda images: (images.astype(float) - 128) / 128,
     [Case(np.array([[0, 64, 255]], np.uint8)), Case(np.array([[[127, 128], [129, 1]]], np.uint8))],
@@ -105,10 +107,11 @@ SIGNED_PIXELS = Code(
             lambda got, want, x: np.allclose(got, x / 255),
         ),
     ],
+    starter=lambda images: (images - 128) / 128,
 )
 
 SPLIT = Code(
-    "clinic_split",
+    "mend_split",
     "Too good to be true",
     lambda rows, size: (rows[size:], rows[:size]),
     [Case([10, 11, 12, 13, 14], 2), Case([0, 1, 2, 3], 1), Case([7, 3, 9, 1, 8, 4, 6], 5)],
@@ -126,10 +129,11 @@ SPLIT = Code(
         ),
     ],
     parts=("fit_rows", "val_rows"),
+    starter=lambda rows, size: (rows[:-size], rows[:size]),
 )
 
 REPORT = Code(
-    "clinic_report",
+    "mend_report",
     "A result that will not repeat",
     lambda validation, test: test[validation.argmax()],
     [
@@ -158,16 +162,7 @@ REPORT = Code(
             lambda v, t: t.mean(),
         ),
     ],
-)
-
-_OF_LARGE_LOGITS = {"log_of_probability", "no_shift", "one_shift_for_all", "clipped"}
-# Case 3's bug is the second softmax. A probability that rounds to 0 is case 4's.
-FLOOR = replace(
-    CROSS_ENTROPY,
-    name="clinic_floor",
-    title="A loss with a floor",
-    cases=[case for case in CROSS_ENTROPY.cases if np.abs(case.arguments[0]).max() < 50],
-    mistakes=[m for m in CROSS_ENTROPY.mistakes if m.id not in _OF_LARGE_LOGITS],
+    starter=lambda validation, test: test.max(),
 )
 
 
@@ -191,51 +186,60 @@ def _gradients_6(X: np.ndarray, labels: np.ndarray, W: np.ndarray, b: np.ndarray
     return X.T @ errors / len(X), errors.mean(axis=0)
 
 
-# For each case: the exercise with a blank to fill, the lesson's faulty function, and the right
-# functions of the lesson that would do the learner's work.
-_CASES: list[tuple[Code, Callable[..., Any], list[str]]] = [
-    (COLUMN_LABELS, lambda logits, labels: (logits.argmax(axis=1) == labels).mean(), ["accuracy"]),
-    (
-        replace(SOFTMAX, name="clinic_softmax", title="An answer that depends on the neighbours"),
-        _softmax_2,
-        ["softmax", "log_softmax"],
-    ),
-    (FLOOR, _loss_3, ["cross_entropy"]),
-    (
-        replace(CROSS_ENTROPY, name="clinic_ceiling", title="A loss with a ceiling"),
-        _loss_4,
-        ["cross_entropy"],
-    ),
-    (
-        replace(SOFTMAX, name="clinic_nan", title="NaN out of nowhere"),
-        unshifted,
-        ["softmax", "log_softmax"],
-    ),
-    (
-        replace(GRADIENTS, name="clinic_gradients", title="Training that crawls"),
-        _gradients_6,
-        ["gradients"],
-    ),
-    (
-        BATCH,
-        lambda X, labels, order, start, size: (
-            X[order[start : start + size]],
-            labels[start : start + size],
-        ),
-        ["take_batch"],
-    ),
-    (
-        replace(ONE_HOT, name="clinic_one_hot", title="Worse than guessing"),
-        lambda labels, num_classes: np.eye(num_classes)[labels - 1],
-        ["one_hot"],
-    ),
-    (SIGNED_PIXELS, lambda images: (images - 128) / 128, []),
-    (SPLIT, lambda rows, size: (rows[:-size], rows[:size]), []),
-    (REPORT, lambda validation, test: test.max(), []),
-]
+NEIGHBOURS = replace(
+    SOFTMAX,
+    name="mend_softmax",
+    title="An answer that depends on the neighbours",
+    without=["softmax", "log_softmax"],
+    starter=_softmax_2,
+)
+NAN = replace(NEIGHBOURS, name="mend_nan", title="NaN out of nowhere", starter=unshifted)
 
-REPLACED = {
-    replace(old, name=old.name.replace("clinic", "mend"), starter=faulty, without=right): [old]
-    for old, faulty, right in _CASES
-}
-EXERCISES = list(REPLACED)
+CEILING = replace(
+    CROSS_ENTROPY,
+    name="mend_ceiling",
+    title="A loss with a ceiling",
+    without=["cross_entropy"],
+    starter=_loss_4,
+)
+
+_OF_LARGE_LOGITS = {"log_of_probability", "no_shift", "one_shift_for_all", "clipped"}
+# Case 3's bug is the second softmax. A probability that rounds to 0 is case 4's.
+FLOOR = replace(
+    CEILING,
+    name="mend_floor",
+    title="A loss with a floor",
+    cases=[case for case in CEILING.cases if np.abs(case.arguments[0]).max() < 50],
+    mistakes=[m for m in CEILING.mistakes if m.id not in _OF_LARGE_LOGITS],
+    starter=_loss_3,
+)
+
+CRAWL = replace(
+    GRADIENTS,
+    name="mend_gradients",
+    title="Training that crawls",
+    without=["gradients"],
+    starter=_gradients_6,
+)
+
+CODES = replace(
+    ONE_HOT,
+    name="mend_one_hot",
+    title="Worse than guessing",
+    without=["one_hot"],
+    starter=lambda labels, num_classes: np.eye(num_classes)[labels - 1],
+)
+
+EXERCISES = [
+    COLUMN_LABELS,
+    NEIGHBOURS,
+    FLOOR,
+    CEILING,
+    NAN,
+    CRAWL,
+    BATCH,
+    CODES,
+    SIGNED_PIXELS,
+    SPLIT,
+    REPORT,
+]

@@ -2,8 +2,6 @@
 
 from helpers.exercises import Case, Code, Mistake, Question
 
-from . import messages as says
-
 FOLD_MEAN = Code(
     "fold_mean",
     "Fold the mean into the bias",
@@ -34,44 +32,6 @@ FOLD_MEAN = Code(
             lambda W, b, m: b,
         ),
     ],
-)
-
-MOMENTUM_STEP = Code(
-    "momentum_step",
-    "A step with momentum",
-    lambda w, velocity, gradient, lr, momentum: (w - lr * (v := momentum * velocity + gradient), v),
-    [Case([1.0], [2.0], [3.0], 0.1, 0.9), Case([1.0, -1.0], [0.5, 0.0], [-2.0, 4.0], 0.2, 0.6)],
-    [
-        Mistake(
-            "old_velocity",
-            "The step used the old velocity. Update the velocity first.",
-            lambda w, v, g, lr, m: (w - lr * v, m * v + g),
-        ),
-        Mistake(
-            "velocity_unused",
-            "The step follows the gradient alone. It should follow the velocity.",
-            lambda w, v, g, lr, m: (w - lr * g, m * v + g),
-        ),
-        Mistake(
-            "averaged",
-            "That version, with 1 - momentum on the gradient, is also in use. Ours adds the whole "
-            "gradient.",
-            lambda w, v, g, lr, m: (w - lr * (u := m * v + (1 - m) * g), u),
-        ),
-        Mistake(
-            "velocity_not_kept",
-            "The step is right, but the old velocity was returned, so nothing builds up.",
-            lambda w, v, g, lr, m: (w - lr * (m * v + g), v),
-        ),
-        Mistake("uphill", says.UPHILL, lambda w, v, g, lr, m: (w + lr * (u := m * v + g), u)),
-        Mistake(
-            "rate_in_velocity",
-            "That version, with the rate inside the velocity, is also in use. Ours applies the "
-            "rate only in the step.",
-            lambda w, v, g, lr, m: (w + (u := m * v - lr * g), u),
-        ),
-    ],
-    parts=("w", "velocity"),
 )
 
 DECAYED_RATE = Code(
@@ -164,4 +124,3 @@ SETTLED_VELOCITY = Question(
 )
 
 EXERCISES = [FOLD_MEAN, SETTLED_VELOCITY, DECAYED_RATE, PENALTY_GRADIENT, LOGITS_OR_PROBABILITIES]
-REPLACED = {SETTLED_VELOCITY: [MOMENTUM_STEP]}

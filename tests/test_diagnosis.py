@@ -30,9 +30,8 @@ HEADS = {
     "gradients": "X, labels, W, b",
     "overall_mean": "means, sizes",
     "class_accuracy": "counts",
-    "calibration_error": "counts, claimed, achieved",
-    "clinic_report": "validation, test",
-    "clinic_pixels": "images",
+    "mend_report": "validation, test",
+    "mend_pixels": "images",
     "votes": "x, W, a, c",
 }
 
@@ -71,12 +70,6 @@ def answer(name, body, **variables):
             "sum_for_mean",
             "You have the right dW. Look at your db. It is the right one times len(X).",
         ),
-        (
-            "calibration_error",
-            "return (counts * abs(claimed - achieved)).sum()",
-            "total",
-            "sum of the counts",
-        ),
         ("class_accuracy", "return np.diag(counts)", "count", "its own class's total"),
         ("log_softmax", SHIFTED + "return s - np.log(np.exp(s).sum())", "whole_array", "own total"),
         ("log_softmax", "return logits - np.log(np.exp(logits).sum())", "whole_array", "own total"),
@@ -109,7 +102,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("overall_mean", "return means * sizes / sizes.sum()", "no_sum", "last sum"),
         ("votes", "return x @ (W[:, a] - W[:, c])", "summed", "a sum of"),
         ("class_accuracy", "return np.diag(counts) // counts.sum(1)", "truncated", "cut off"),
-        ("clinic_report", "return validation[test.argmax()]", "swapped_arguments", "places"),
+        ("mend_report", "return validation[test.argmax()]", "swapped_arguments", "places"),
         ("gradients", "return gradients(X, labels, W, b)[::-1]", "swapped", "wrong order"),
         ("gradients", "return gradients(X, labels, W, b)[0]", "missing_part", "only one"),
         ("gradients", ERRORS + "return X.T @ E / len(X), E.mean()", "wrong_axis", "E.mean()"),
@@ -162,7 +155,7 @@ def test_general_means_need_no_declaration(name, body, mistake, words):
         ("logits_for", "return __import__('math').log(p)", "one_number_only"),
         ("entropy", "return 0 if q == 0 else 1", "array_as_condition"),
         ("to_features", "images /= 255", "integers_in_place"),
-        ("clinic_pixels", "return images.astype(np.int8) - 128", "integer_overflow"),
+        ("mend_pixels", "return images.astype(np.int8) - 128", "integer_overflow"),
     ],
 )
 def test_an_exception_gets_its_cause_and_its_line(name, line, mistake):

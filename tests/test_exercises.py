@@ -11,7 +11,7 @@ from scipy import special
 from helpers import model
 from helpers.exercises import Code, Question, check, scoreboard
 from helpers.model import log_softmax, one_hot, softmax
-from softmax_course.checker.course import by_name, lesson_of, places
+from softmax_course.checker.course import by_name, lesson_of, lessons, retired
 from tools.lessons import ROOT
 
 EXERCISES = by_name()
@@ -20,7 +20,8 @@ CODE = list({id(e.cases): name for name, e in EXERCISES.items() if isinstance(e,
 
 
 def test_no_two_exercises_share_a_name():
-    assert len(EXERCISES) == sum(len(place) for lesson in places().values() for place in lesson)
+    assert len(EXERCISES) == sum(map(len, lessons().values()))
+    assert not set(EXERCISES) & set(retired())
 
 
 def test_the_courses_exercises_use_only_what_any_teacher_has():

@@ -3,7 +3,6 @@
 import json
 import os
 import time
-import zipfile
 from pathlib import Path
 
 import nbformat
@@ -145,15 +144,25 @@ def test_the_scoreboard_names_what_it_can_show(unknown):
         scoreboard(unknown)
 
 
-def test_a_released_lesson_lists_its_own_exercises():
-    with zipfile.ZipFile(lessons.ROOT / "tests/released/c9594fa/lessons.zip") as archive:
-        archive.extractall()
-    for number, path in enumerate(sorted(Path().glob("*.ipynb"))[:12]):
-        cells = lessons.read(path).cells
-        (saved,) = (c.outputs[0].data["text/plain"] for c in cells if "scoreboard(" in c.source)
-        assert repr(scoreboard(number)) == saved
-    save(Path("05_gradient_descent.ipynb"), update="✓ Correct.")
-    assert repr(scoreboard(5)).splitlines()[1] == "5.1  One step downhill | ✓ done"
+def test_a_lesson_of_the_first_release_runs_and_keeps_its_progress():
+    old = Path("05_gradient_descent.ipynb")
+    cells = [
+        nbformat.v4.new_code_cell(f'check("{name}", mine)') for name in ("update", "gradients")
+    ]
+    cells[1].outputs = [nbformat.v4.new_output("execute_result", {"text/plain": "✓ Correct."})]
+    lessons.write(nbformat.v4.new_notebook(cells=cells), old)
+    later()
+    STORE.parent.mkdir()
+    store = STORE.with_stem(old.stem)
+    store.write_text('{"version": 1, "states": {"update": "correct"}}')
+
+    said = check("update", abs)
+    assert all(
+        "Retired" in s and "softmax-course --update" in s for s in (repr(said), said._repr_html_())
+    )
+    assert marks(5) == "✓"
+    check("gradients", abs)
+    assert json.loads(store.read_bytes())["states"] == {"update": "correct", "gradients": "wrong"}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from softmax_course.checker import course, progress
 from softmax_course.checker.kinds import Code, Exercise, Question
-from softmax_course.checker.verdict import Feedback, judge
+from softmax_course.checker.verdict import Feedback, Retired, judge
 from softmax_course.figures.text import Shown, table
 from softmax_course.language import tr
 
@@ -17,6 +17,12 @@ def check(name: str | Exercise, answer: object) -> Feedback:
 
     `name` is the name of one of the course's exercises, or a `Code` or `Question` of your own.
     """
+    if isinstance(name, str) and name in course.retired():
+        text = tr(
+            "This exercise is no longer in the course, so your answer was not checked. Run "
+            "softmax-course --update in a terminal to get today's lesson. It keeps your work."
+        )
+        return Retired("not attempted", None, text)
     exercise = _find(name)
     feedback = judge(exercise, answer)
     _latest[exercise] = feedback.status
@@ -37,7 +43,7 @@ def scoreboard(lesson: int | str | Sequence[str | Exercise] | None = None) -> Sh
     }
     if lesson is None:
         rows = []
-        for number in [unit for unit in course.places() if isinstance(unit, int)]:
+        for number in [unit for unit in course.lessons() if isinstance(unit, int)]:
             states = [state for _, state in _lesson(number)]
             marks = " ".join(words[state][0] for state in states)
             rows.append((f"{number:02}", f"{states.count('correct')} / {len(states)}", marks))
@@ -47,8 +53,8 @@ def scoreboard(lesson: int | str | Sequence[str | Exercise] | None = None) -> Sh
         listed = [
             (f"{i}  {tr(e.title)}", _state(e, _states(_notebook_of(e)))) for i, e in exercises
         ]
-    elif not isinstance(lesson, Hashable) or lesson not in course.places():
-        known = list(course.places())
+    elif not isinstance(lesson, Hashable) or lesson not in course.lessons():
+        known = list(course.lessons())
         raise ValueError(f"There is no lesson {lesson!r}. Pass one of {known}, or a list.")
     else:
         listed = _lesson(lesson)
@@ -57,19 +63,17 @@ def scoreboard(lesson: int | str | Sequence[str | Exercise] | None = None) -> Sh
 
 def _lesson(unit: course.Unit) -> list[tuple[str, str]]:
     """The title and state of each exercise that the reader's own copy of this unit has."""
-    places = course.places()[unit]
-    asked, states = [], _states(progress.lesson_file(unit))
+    exercises = course.lessons()[unit]
+    asked, states = exercises, _states(progress.lesson_file(unit))
     for notebook in filter(None, [progress.lesson_file(unit), progress.running_notebook()]):
         names = progress.saved_verdicts(notebook)
-        if its_own := [e for place in places for e in place if e.name in names]:
+        if its_own := [exercise for exercise in exercises if exercise.name in names]:
             asked, states = its_own, progress.states(notebook)
-    asked = asked or [next((e for e in place if e in _latest), place[0]) for place in places]
     # A set numbers its written questions too, so a place in this list is not a problem's number.
     label = "{title}" if isinstance(unit, str) else "{unit}.{i}  {title}"
     return [
         (label.format(unit=unit, i=i, title=tr(exercise.title)), _state(exercise, states))
-        for i, place in enumerate(places, start=1)
-        for exercise in place
+        for i, exercise in enumerate(exercises, start=1)
         if exercise in asked
     ]
 

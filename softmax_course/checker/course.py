@@ -1,6 +1,7 @@
 """Finds the exercises that come with the course, which are declared in its `exercises` folder."""
 
 import importlib
+import importlib.util
 import re
 import sys
 from functools import cache
@@ -13,31 +14,35 @@ Unit = int | str  # a lesson's number, or a problem set's name, such as "hw1"
 
 
 @cache
-def places() -> dict[Unit, list[list[Exercise]]]:
-    """For each unit and each place in it: today's exercise, then any that it has replaced."""
-    # Imported by its path, so that a reader's own exercises.py cannot take the folder's place.
-    package = sys.modules["_course_exercises"] = ModuleType("_course_exercises")
-    package.__path__ = [str(EXERCISES)]
-    found: dict[Unit, list[list[Exercise]]] = {}
-    for path in sorted(EXERCISES.glob("*.py")):
-        if number := re.fullmatch(r"\w*?(\d+)", path.stem):
-            module = importlib.import_module(f"{package.__name__}.{path.stem}")
-            earlier = getattr(module, "REPLACED", {})
-            unit = path.stem if path.stem == f"hw{number[1]}" else int(number[1])
-            found.setdefault(unit, []).extend(
-                [exercise, *earlier.get(exercise, [])] for exercise in module.EXERCISES
-            )
-    return {unit: found[unit] for unit in sorted(found, key=lambda unit: str(unit).zfill(2))}
-
-
 def lessons() -> dict[Unit, list[Exercise]]:
-    """Each lesson's and each problem set's exercises as they are today, in order."""
-    return {unit: [place[0] for place in lesson] for unit, lesson in places().items()}
+    """The list EXERCISES in lessonNN.py is lesson NN's, and in any other file a problem set's."""
+    found: dict[Unit, list[Exercise]] = {}
+    for path in sorted(EXERCISES.glob("[a-zA-Z]*.py")):
+        module = importlib.import_module(f"{_package().__name__}.{path.stem}")
+        if hasattr(module, "EXERCISES"):
+            lesson = re.fullmatch(r"lesson(\d\d)", path.stem)
+            found[int(lesson[1]) if lesson else path.stem] = module.EXERCISES
+    return {unit: found[unit] for unit in sorted(found, key=lambda unit: isinstance(unit, str))}
 
 
 def by_name() -> dict[str, Exercise]:
-    return {e.name: e for lesson in places().values() for place in lesson for e in place}
+    return {exercise.name: exercise for lesson in lessons().values() for exercise in lesson}
 
 
 def lesson_of(exercise: Exercise) -> Unit | None:
-    return next((n for n, lesson in places().items() if any(exercise in p for p in lesson)), None)
+    return next((unit for unit, lesson in lessons().items() if exercise in lesson), None)
+
+
+def retired() -> list[str]:
+    """The names of exercises that the course no longer has."""
+    return _package().RETIRED
+
+
+@cache
+def _package() -> ModuleType:
+    """Imported by its path, so that a reader's own exercises.py cannot take the folder's place."""
+    spec = importlib.util.spec_from_file_location("_course_exercises", EXERCISES / "__init__.py")
+    assert spec and spec.loader
+    package = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(package)
+    return package

@@ -6,10 +6,11 @@ the one written later is right. docs/exercises.md has the format.
 
 import json
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from softmax_course.notebooks import cells
 
 _VERSION = 1
 _MARKS = {"○": "not attempted", "✗": "wrong", "✓": "correct"}
@@ -39,9 +40,8 @@ def saved_verdicts(notebook: Path) -> dict[str, str | None]:
     """Each exercise that the notebook checks by name, with the verdict under it, if any."""
     found: dict[str, str | None] = {}
     with suppress(*_UNUSABLE):
-        for cell in json.loads(notebook.read_bytes())["cells"]:
-            source = "".join(cell["source"]) if cell["cell_type"] == "code" else ""
-            names = re.findall(r"""^[^#\n]*\bcheck\(\s*(?:name=)?["'](\w+)""", source, re.MULTILINE)
+        for cell in cells.parse(notebook.read_bytes())["cells"]:
+            names = cells.checked(cell)
             found |= {name: found.get(name) for name in names}
             for output in cell["outputs"] if names else []:
                 text = "".join(output.get("data", {}).get("text/plain", ""))

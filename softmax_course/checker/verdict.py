@@ -47,6 +47,13 @@ class Feedback:
         )
 
 
+class Retired(Feedback):
+    """What a saved lesson gets for an exercise that the course no longer has."""
+
+    def _heading(self) -> tuple[str, str]:
+        return tr("○ Retired."), "#888888"
+
+
 def judge(exercise: Exercise, answer: Any) -> Feedback:
     if answer is None or answer is ... or (isinstance(answer, str) and answer.strip(" .…") == ""):
         text = tr("Put your answer in place of the three dots, and run this cell again.")

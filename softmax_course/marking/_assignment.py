@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from softmax_course.checker import course
 from softmax_course.checker.kinds import Code, Exercise
 from softmax_course.checker.trials import right_results
 from softmax_course.language import LANGUAGES, tr
@@ -26,8 +25,7 @@ _COLUMNS = {"student", "total", "note"}
 @dataclass(frozen=True, eq=False)
 class Problem:
     exercise: Exercise
-    declarations: dict[str, Declaration]  # by what a check may call it, or one that it replaced
-    replaced: dict[str, str]  # the title of each of those, by its name
+    declarations: dict[str, Declaration]  # by what a check may call it
     variable: str
     binding: Statement | None  # of the variable, in the notebook that was set
     cell: Cell
@@ -131,15 +129,13 @@ def _problem(
     binding = next((s for s in reversed(before) if check.variable in s.binds), None)
     cell = (binding or check.statement).cell
     end = row.index(asked[place + 1].check.statement) if place + 1 < len(asked) else len(row)
-    above, replaced = cells[: cell.number - 1], {e.name: e.title for e in _replaced(exercise)}
-    declarations = {name: Declaration(repr(name)) for name in replaced}
-    declarations[exercise.name] = declaration
+    above = cells[: cell.number - 1]
+    declarations = {exercise.name: declaration}
     if sum(check.key in (other.check.key, other.exercise.name) for other in asked) == 1:
         declarations[check.key] = declaration
     return Problem(
         exercise,
         declarations,
-        replaced,
         check.variable or ("" if isinstance(exercise, Code) else "answer"),
         binding,
         cell,
@@ -172,12 +168,6 @@ def _asked(row: list[Statement], folder: Path) -> list[_Asked]:
     return list(found.values())
 
 
-def _replaced(exercise: Exercise) -> list[Exercise]:
-    """The exercises that other releases have in its place."""
-    places = (place for lesson in course.places().values() for place in lesson)
-    return [e for place in places if exercise in place for e in place if e is not exercise]
-
-
 def _own_version(after: Sequence[Statement]) -> str:
     own = [s for s in after if "own-version" in s.cell.tags]
     names = [name for s in own if s.cell is own[0].cell and s.is_function for name in s.binds]
@@ -189,7 +179,6 @@ def _signposts(
 ) -> dict[str, tuple[Problem, str]]:
     openings = _outline.openings(editions, [problem.cell for problem in problems])
     found = {line: (problems[place], problems[place].name) for line, place in openings.items()}
-    for problem in problems:  # another release may number it otherwise, or ask something else there
-        for name, title in (problem.replaced | {problem.name: problem.exercise.title}).items():
-            found |= dict.fromkeys(_outline.wordings(title), (problem, name))
+    for problem in problems:  # another release may number it otherwise
+        found |= dict.fromkeys(_outline.wordings(problem.exercise.title), (problem, problem.name))
     return found

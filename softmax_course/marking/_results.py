@@ -12,7 +12,6 @@ class Answer:
     message: str = ""  # lines after the first are evidence
     code: str = ""
     remark: str = ""  # on how it was found
-    replaced: str = ""  # the title of an earlier release's exercise, if that was the one answered
 
     @property
     def finding(self) -> str:

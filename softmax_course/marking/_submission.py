@@ -74,6 +74,10 @@ def prepare(student: Student, assignment: Assignment, limits: Limits, language: 
     for stray in reading.strays[:MOST_ATTEMPTS]:
         text = tr("Cell {} holds an answer, but nothing shows which problem it belongs to.")
         notes.append(Note(text.format(stray.cell.number)))
+    present = {attempt.problem for attempt in reading.found}
+    if absent := [problem.label for problem in assignment.problems if problem not in present]:
+        text = tr("No cell was found for {}. It was deleted, or the copy is from another release.")
+        notes.append(Note(text.format("; ".join(absent))))
     for problem, attempts in reading.attempts.items():
         if attempts:
             tasks[problem.name] = [planner.task(attempt) for attempt in attempts[:MOST_ATTEMPTS]]
@@ -120,7 +124,5 @@ def _shown(attempt: Attempt, task: Task, reading: Reading) -> Answer:
         remarks.append(text.format(count, cell.number))
     if not cell.is_code:
         remarks.append(tr("Cell {} is not a code cell, and was read as one.").format(cell.number))
-    if replaced := attempt.problem.replaced.get(attempt.key, ""):
-        remarks.append(tr("This was marked as your release of the course asks it."))
     code = code[:LONGEST_CODE] + " […]" * (len(code) > LONGEST_CODE)
-    return Answer(code=code, remark=" ".join(remarks), replaced=replaced)
+    return Answer(code=code, remark=" ".join(remarks))

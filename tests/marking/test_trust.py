@@ -51,9 +51,8 @@ def test_nothing_that_a_notebook_says_of_itself_counts(before, mark):
         "from functools import partial\nmy_softmax = partial(softmax)",
     ],
 )
-@pytest.mark.parametrize("edition", ["en", "c9594fa"])
-def test_the_courses_own_function_gets_no_mark(source, edition, mark):
-    marked = mark(bare(answer(done("03", edition), "softmax", source)))
+def test_the_courses_own_function_gets_no_mark(source, mark):
+    marked = mark(bare(answer(done("03"), "softmax", source)))
     assert marked.lost() == ["softmax"] and "was given to you" in marked.note()
     assert "keepdims" not in marked.page().text
 
@@ -126,3 +125,11 @@ def test_an_answer_may_happen_to_be_the_lessons_word_for_word(mark):
     cells = done("04")
     typed = cells[place(cells, "def accuracy")]["source"] + '\ncheck("accuracy", accuracy)'
     assert mark(bare(answer(cells, "accuracy", code(typed))), "04").lost() == []
+
+
+def test_a_copy_that_asks_a_retired_exercise_gets_no_silent_zero(mark):
+    cells = done("05")
+    at = place(cells, 'check("nudge_each"')
+    cells[at] = code('def my_slope(f, x, h):\n    return 0\n\n\ncheck("slope", my_slope)')
+    marked = mark(bare([cell for cell in cells if cell["cell_type"] == "code"]), "05")
+    assert marked.lost() == ["nudge_each"] and "another release" in marked.note()

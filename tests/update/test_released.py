@@ -70,7 +70,7 @@ def test_every_lesson_is_todays_with_the_learners_work(edition, handout, capsys)
     assert capsys.readouterr().out.count("(a newer version exists)") == len(names)
     cli.main([".", *options, "--update"])
 
-    replaced = {e.name for places in course.places().values() for p in places for e in p[1:]}
+    replaced = set(course.retired())
     assert replaced & {name for lesson in answers.values() for name in lesson}
     for name in names:
         assert name.with_name(f"before-update-1_{name.name}").read_bytes() == old[name.as_posix()]
