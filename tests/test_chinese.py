@@ -78,7 +78,7 @@ def test_each_paragraph_has_the_same_numbers(path):
 @each_lesson
 def test_no_english_paragraph_has_changed_since_its_translation(path):
     stale = [cell.source[:60] for cell in translation.out_of_date(*editions(path))]
-    assert stale == [], "update the Chinese, then run: python -m tools.refresh NN --translated"
+    assert stale == [], "update the Chinese, then run: python -m tools.translation NN"
 
 
 @each_lesson
@@ -114,18 +114,41 @@ def test_an_edit_is_carried_over_and_flagged_until_it_is_translated():
     english, chinese = editions(lessons.ENGLISH[0])
     english.cells[0].source += " More."
     english.cells[2].source += "\nx = 1"
-    carried = translation.carry_over(english, chinese, translated=False)
+    carried = translation.carry_over(english, chinese)
     assert carried.cells[0].source == chinese.cells[0].source
     assert carried.cells[2].source.endswith('set_language("zh")\nx = 1')
     assert translation.out_of_date(english, carried) == english.cells[:1]
-    assert translation.out_of_date(english, translation.carry_over(english, carried, True)) == []
+    translation.mark_as_translated(english, carried)
+    assert translation.out_of_date(english, carried) == []
+
+
+def test_a_reworded_sentence_is_recorded_with_no_run_and_changed_code_is_not(tmp_path, monkeypatch):
+    english, chinese = editions(lessons.ENGLISH[0])
+    path, twin = tmp_path / "00_mine.ipynb", tmp_path / "zh" / "00_mine.ipynb"
+    for name, value in {"ROOT": tmp_path, "NOTEBOOKS": tmp_path, "ENGLISH": [path]}.items():
+        monkeypatch.setattr(lessons, name, value)
+    monkeypatch.setattr(catalogue, "update", lambda: None)
+    monkeypatch.setattr("sys.argv", ["translation", "00"])
+    english.cells[0].source += " More."
+    chinese.cells[0].source += "还有。"
+    twin.parent.mkdir()
+    lessons.write(english, path)
+    lessons.write(chinese, twin)
+    translation.main()
+    chinese.cells[0].metadata.translates = translation.fingerprint(english.cells[0])
+    assert lessons.read(twin) == chinese
+
+    english.cells[2].source += "\nx = 1"
+    lessons.write(english, path)
+    with pytest.raises(SystemExit, match="tools.refresh 00"):
+        translation.main()
 
 
 def test_the_catalogue_has_every_message_translated():
     def uses(messages):
         return {m.id: sorted(m.auto_comments) for m in messages if m.id}
 
-    remedy = "run python -m tools.refresh, and translate what it lists"
+    remedy = "run python -m tools.translation, and translate what it lists"
     assert uses(catalogue.template()) == uses(catalogue.read()), remedy
     set_language("zh")
     assert {english: tr(english) for english in CATALOGUE} == CATALOGUE, remedy

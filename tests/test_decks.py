@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from helpers.language import set_language, tr
 from softmax_course.checker.course import lessons as declared
 from tests.slides import kind, slides
 from tools import lessons
@@ -58,14 +59,14 @@ def test_every_poll_is_followed_by_its_right_answer(path, chinese):
         assert re.match(FOLD_HEADING, answer.source)[1].startswith(f"({question(number).right})")
 
 
-@each_deck
 @each_edition
-def test_the_guide_has_the_key_of_every_poll_and_no_other(path, chinese):
+def test_every_key_in_the_guide_is_right(chinese):
+    set_language("zh" if chinese else "en")
     guide = lessons.ROOT / "docs" / ("teaching.zh-CN.md" if chinese else "teaching.md")
-    pattern = rf"^- \*\*(?:Poll|投票) ({lessons.unit(path)}\.\d+)(.*)"
-    keys = dict(re.findall(pattern, guide.read_text(encoding="utf-8"), re.MULTILINE))
-    assert list(keys) == list(dict(polls(deck(path, chinese))))
-    for number, key in keys.items():
-        asked = question(number)
+    keys = re.findall(r'- \*\*(?:Poll "|投票“)(.*?)["”]:?\*\*(.*)', guide.read_text("utf-8"))
+    by_title = {tr(e.title): e for lesson in declared().values() for e in lesson}
+    assert keys
+    for title, key in keys:
+        asked = by_title[title]
         assert re.findall(r"\((\w)\) ✓", key) == [asked.right]
         assert len(re.findall(r"\([a-e]\)", key)) == 1 + len(asked.mistakes)

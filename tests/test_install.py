@@ -75,7 +75,9 @@ def printed(cell):
     return "".join(output.get("text", "") for output in cell.outputs)
 
 
-@pytest.mark.parametrize("source", [wheel, git_url, clone])
+@pytest.mark.parametrize(
+    "source", [wheel, *(pytest.param(s, marks=pytest.mark.full) for s in (git_url, clone))]
+)
 def test_a_lesson_and_a_teachers_exercise_run_in_a_new_environment(source, tmp_path, run):
     environment, folder = tmp_path / "environment", tmp_path / "我的 课程"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")

@@ -58,6 +58,20 @@ def test_every_import_is_declared_and_exists_on_every_system(folder, requirement
         )
 
 
+@pytest.mark.parametrize(
+    ("folder", "may_import"),
+    [
+        ("notebooks", {"helpers"}),
+        ("exercises", {"helpers"}),
+        ("helpers", {"helpers", "softmax_course"}),
+        ("softmax_course", {"softmax_course"}),
+    ],
+)
+def test_imports_run_one_way(folder, may_import):
+    modules = {module for source in sources(folder) for module in imported(source)}
+    assert modules & OURS == may_import
+
+
 def test_conda_and_binder_get_what_a_learner_needs_and_no_more():
     text = (ROOT / "environment.yml").read_text(encoding="ascii")
     python, *listed = re.findall(r"^  - (\S+[=>]\S+)", text, re.MULTILINE)
@@ -77,7 +91,7 @@ def test_the_core_imports_no_drawing_library_and_the_charts_change_no_setting():
 import sys
 import helpers.datasets, helpers.exercises, helpers.model, helpers.training
 helpers.exercises.check("broadcasting", "a")
-assert not {"matplotlib", "ipywidgets", "pandas", "softmax_course"} & set(sys.modules)
+assert not {"matplotlib", "ipywidgets", "pandas"} & set(sys.modules)
 
 import matplotlib
 matplotlib.rcParams["font.size"] = 21

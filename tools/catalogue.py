@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-import nbformat
 from babel.messages import Catalog, extract, pofile
 from jinja2.ext import babel_extract
 
 from helpers.exercises import Question
 from softmax_course.checker.course import by_name
 from softmax_course.language import catalogue_file
+from softmax_course.notebooks.cells import is_code, parse
 from tools.lessons import ROOT
 
 SOURCE = catalogue_file("zh")
@@ -34,6 +34,8 @@ def template() -> Catalog:
         ("notebooks", ("**.ipynb", _lesson)),
         ("softmax_course", ("**.py", "python")),
         ("softmax_course", ("**.html", babel_extract)),
+        ("tools/site", ("**.py", "python")),
+        ("tools/site", ("**.html", babel_extract)),
     ]:
         messages = extract.extract_from_dir(ROOT / folder, [method], keywords={"tr": None})  # type: ignore[list-item]
         for path, _, text, _, _ in messages:
@@ -49,23 +51,24 @@ def template() -> Catalog:
     return found
 
 
-def update() -> list[str]:
-    """Add new English and drop what is unused. Returns what is left to translate."""
+def update() -> None:
+    """Add new English, drop what is unused, and list what is left to translate."""
     catalogue = read()
     catalogue.update(template(), update_creation_date=False)
     text = io.BytesIO()
     pofile.write_po(text, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
     SOURCE.write_bytes(text.getvalue())
-    return [str(m.id) for m in catalogue if m.id and (m.fuzzy or not m.string)]
+    for message in catalogue:
+        if message.id and (message.fuzzy or not message.string):  # fuzzy is Babel's guess
+            print(f"to translate in {SOURCE.relative_to(ROOT)}: {message.id!a}")
 
 
 def _lesson(
     file: IO[bytes], *_: object, **__: object
 ) -> Iterator[tuple[int, None, str, list[str]]]:
     """Babel's extraction method for a lesson, whose strings are bare: `helpers` calls `tr`."""
-    for cell in nbformat.reads(file.read().decode("utf-8"), as_version=4).cells:
-        if cell.cell_type == "code":
-            yield from ((0, None, text, []) for text in _words(ast.parse(cell.source)))
+    for cell in filter(is_code, parse(file.read())["cells"]):
+        yield from ((0, None, text, []) for text in _words(ast.parse(cell["source"])))
 
 
 def _words(node: Any) -> Iterator[str]:

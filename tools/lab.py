@@ -112,10 +112,18 @@ class Lesson:
 
     def show(self, text: str) -> None:
         """Bring the first cell that contains `text` to the middle of the window."""
-        self.page.wait_for_timeout(1200)  # for a second after a run, JupyterLab holds its scroll
+        self.ask_kernel("0")  # answered when every cell has run
         self.select(text)
-        self.page.evaluate(f"{_PANEL}.content.activeCell.node.scrollIntoView({{block: 'center'}})")
-        self.page.wait_for_timeout(300)
+        # JupyterLab keeps returning to the cell that it last scrolled to, so it must do this too.
+        self.page.evaluate(
+            f"""() => {{
+                const notebook = {_PANEL}.content
+                notebook.scrollToItem(notebook.activeCellIndex, 'center').catch(() => null)
+            }}"""
+        )
+        cell = self.cell(text)
+        expect(cell).to_be_in_viewport()
+        cell.element_handle().wait_for_element_state("stable")
 
     def widgets(self) -> Locator:
         return self.page.locator(".live-figure:visible")
@@ -125,7 +133,7 @@ class Lesson:
 
         A place is a share of the way across, or of the way (across, up).
         """
-        target.scroll_into_view_if_needed()
+        target.hover()  # waits until it is in view, at rest and under nothing else
         box = target.bounding_box()
         assert box is not None
         for number, place in enumerate(places):

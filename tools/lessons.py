@@ -1,6 +1,7 @@
 """Find, read, run and write the lessons and the problem sets."""
 
 import re
+from argparse import ArgumentTypeError
 from pathlib import Path
 
 import nbformat
@@ -8,6 +9,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from softmax_course.figures.saving import keep_pictures
+from softmax_course.notebooks.cells import checked, parse, tags
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -24,6 +26,14 @@ def short_name(path: Path) -> str:
     return path.stem.partition("_")[0]
 
 
+def named(name: str) -> Path:
+    """The English notebook with this short name. As an argument's `type`, it refuses the rest."""
+    known = {short_name(path): path for path in ENGLISH + HOMEWORK}
+    if name.zfill(2) not in known:
+        raise ArgumentTypeError(f"there is no lesson {name}; choose from {' '.join(known)}")
+    return known[name.zfill(2)]
+
+
 def unit(path: Path) -> int | str:
     """What `scoreboard` calls this notebook."""
     name = short_name(path)
@@ -31,7 +41,7 @@ def unit(path: Path) -> int | str:
 
 
 def read(path: Path) -> NotebookNode:
-    return nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
+    return nbformat.v4.to_notebook(parse(path.read_bytes()))
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
@@ -41,7 +51,14 @@ def write(notebook: NotebookNode, path: Path) -> None:
 
 
 def tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+    return [cell for cell in notebook.cells if tag in tags(cell)]
+
+
+def solution(notebook: NotebookNode, name: str) -> str:
+    """The code in the folded solution of the exercise `name`."""
+    start = next(i for i, cell in enumerate(notebook.cells) if name in checked(cell))
+    fold = next(cell for cell in notebook.cells[start:] if "solution" in tags(cell))
+    return snippets(fold.source)[0]
 
 
 def snippets(markdown: str) -> list[str]:

@@ -1,42 +1,44 @@
-"""Hold the Chinese lessons in step with the English ones."""
+"""Record that a notebook's Chinese prose is up to date with the English. It runs no cell."""
 
+import argparse
 import copy
 import hashlib
+import sys
 
 from nbformat import NotebookNode
+
+from tools import catalogue, lessons
 
 
 def fingerprint(cell: NotebookNode) -> str:
     return hashlib.sha256(cell.source.encode("utf-8")).hexdigest()[:12]
 
 
-def in_chinese(code: str) -> str:
-    return code.replace('set_language("en")', 'set_language("zh")')
-
-
-def carry_over(
-    english: NotebookNode, chinese: NotebookNode | None, translated: bool
-) -> NotebookNode:
-    """The English lesson's code and structure, with the Chinese prose that has the same cell ids.
+def carry_over(english: NotebookNode, chinese: NotebookNode | None) -> NotebookNode:
+    """The English lesson's code and structure, with the Chinese cells' prose and outputs, by id.
 
     A paragraph's `translates` is the fingerprint of the English that it was translated from. A new
-    paragraph arrives in English with none. `translated` declares all the Chinese up to date.
+    paragraph arrives in English with none.
     """
-    prose = (
-        {cell.id: cell for cell in chinese.cells if cell.cell_type == "markdown"} if chinese else {}
-    )
+    before = {(cell.id, cell.cell_type): cell for cell in (chinese.cells if chinese else [])}
     result = copy.deepcopy(english)
     for cell in result.cells:
+        old = before.get((cell.id, cell.cell_type))
         if cell.cell_type == "code":
-            cell.source = in_chinese(cell.source)
-        elif cell.id in prose:
-            old = prose[cell.id]
-            if translated and old.source != cell.source:
-                cell.metadata["translates"] = fingerprint(cell)
-            elif "translates" in old.metadata:
-                cell.metadata["translates"] = old.metadata["translates"]
+            cell.source = cell.source.replace('set_language("en")', 'set_language("zh")')
+            cell.outputs = old.outputs if old else []
+        elif old:
             cell.source = old.source
+            if "translates" in old.metadata:
+                cell.metadata["translates"] = old.metadata["translates"]
     return result
+
+
+def mark_as_translated(english: NotebookNode, chinese: NotebookNode) -> None:
+    """Every paragraph, that is, but one which is still in English."""
+    for ours, theirs in zip(english.cells, chinese.cells, strict=True):
+        if ours.cell_type == "markdown" and theirs.source != ours.source:
+            theirs.metadata["translates"] = fingerprint(ours)
 
 
 def out_of_date(english: NotebookNode, chinese: NotebookNode) -> list[NotebookNode]:
@@ -47,3 +49,34 @@ def out_of_date(english: NotebookNode, chinese: NotebookNode) -> list[NotebookNo
         for cell in english.cells
         if cell.cell_type == "markdown" and stamps.get(cell.id) != fingerprint(cell)
     ]
+
+
+def list_what_is_left(english: NotebookNode, chinese: NotebookNode) -> None:
+    for cell in out_of_date(english, chinese):
+        print(f"  to translate: {cell.source[:70]!a}")
+
+
+def _code(notebook: NotebookNode) -> list[tuple[str, str]]:
+    return [(cell.id, cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.translation", description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=lessons.named, metavar="NN", help="as 03 hw1")
+    chosen = parser.parse_args().notebooks
+    catalogue.update()
+    for path in chosen:
+        english, twin = lessons.read(path), lessons.chinese(path)
+        before = lessons.read(twin) if twin.exists() else None
+        chinese = carry_over(english, before)
+        if before is None or _code(chinese) != _code(before):
+            name = lessons.short_name(path)
+            sys.exit(f"The code of {name} has changed. First run: python -m tools.refresh {name}")
+        mark_as_translated(english, chinese)
+        lessons.write(chinese, twin)
+        print("recorded", twin.relative_to(lessons.ROOT))
+        list_what_is_left(english, chinese)
+
+
+if __name__ == "__main__":
+    main()

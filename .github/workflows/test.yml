@@ -11,16 +11,21 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.x"]  # the oldest that the course takes, and the newest
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 90
+    env:
+      UV_PYTHON_PREFERENCE: only-system  # the one that setup-python installs
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # the update is tested on earlier releases' lessons
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
       - run: python -m pip install uv
       - name: Install Chromium
         run: |
@@ -30,7 +35,7 @@ jobs:
           with sync_playwright() as playwright:
               print(f"CHROMIUM={playwright.chromium.executable_path}")
           PYTHON
-      - run: uv run pytest --require-browser
+      - run: uv run pytest --full --require-browser
       - run: uv run ruff check
       - run: uv run ruff format --check
       - run: uv run mypy

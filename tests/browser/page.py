@@ -1,10 +1,21 @@
 """A widget as a reader meets it: only what is on the page."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
 from tools import lessons
+
+THREADS = "[t for t in __import__('threading').enumerate() if t.name == 'widget']"
+
+
+def settles(page, read, expected):
+    """Wait until `read()` gives this. A failure shows what it gave last."""
+    deadline = time.monotonic() + 60
+    while (found := read()) != expected and time.monotonic() < deadline:
+        page.evaluate("new Promise(requestAnimationFrame)")
+    assert found == expected
 
 
 class Widget:
@@ -68,6 +79,10 @@ class Widget:
         """Wait until a screen reader has been told this."""
         expect(self.result).to_have_text(re.compile(pattern))
         return re.search(pattern, self.result.text_content())
+
+    def comes_to_rest(self):
+        """Wait until no widget has a thread. The last thing that one does is to renew its still."""
+        settles(self.page, lambda: self.lesson.ask_kernel(THREADS), "[]")
 
     def edit(self, text, old, new, **how):
         source = self.lesson.source(text)

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests import slides
+from tests.browser.page import settles
 
 SHOWN = """() => [...document.querySelectorAll('.jp-Deck .jp-Cell')].flatMap((cell, number) =>
     cell.checkVisibility({visibilityProperty: true}) ? [number] : [])"""
@@ -44,9 +45,4 @@ class Show:
         expect(self.page.get_by_role("menuitem", name="File")).to_be_visible()
 
     def settles(self, script, expected):
-        """Wait for a script's value. A failure shows the last one."""
-        for _ in range(600):
-            if (found := self.page.evaluate(script)) == expected:
-                break
-            self.page.wait_for_timeout(50)
-        assert found == expected
+        settles(self.page, lambda: self.page.evaluate(script), expected)

@@ -50,7 +50,6 @@ def test_sliders_and_their_boxes(open_lesson):
     # It follows the hand before the button is let go, but is read out only afterwards.
     w.lesson.drag(dog, 0.7, 1.1)
     w.shows("0.980")
-    page.wait_for_timeout(700)
     assert "0.705" in w.result.text_content()
     page.mouse.up()
     w.says("dog 5, cat 1, chicken −1. Probabilities: dog 0.980")
@@ -93,6 +92,7 @@ def test_sliders_and_their_boxes(open_lesson):
     expect(w.texts("^probability$")).to_have_css("fill", "rgb(0, 0, 0)")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("number", "kind", "limit"),
     [("03", "SoftmaxExplorer", 5), ("04", "CrossEntropyExplorer", 5), ("06", "LossComparison", 8)],
@@ -122,6 +122,7 @@ def test_dragging_a_logits_bar(open_lesson, number, kind, limit):
         w.says("dog 0.9")
 
 
+@pytest.mark.full
 def test_clicking_a_pixel(open_lesson):
     w = Widget(open_lesson, "02", "LinearModel")
     image = w.area("Click a pixel")
@@ -135,6 +136,7 @@ def test_clicking_a_pixel(open_lesson):
     expect(w.box("x₁")).to_have_value("1")
 
 
+@pytest.mark.full
 def test_dragging_a_data_point(open_lesson):
     w = Widget(open_lesson, "05", "GradientSteps")
     plane = w.area("Drag a point")
@@ -149,6 +151,7 @@ def test_dragging_a_data_point(open_lesson):
     assert first < second < float(w.says(f"loss (?!{second:.3f})(.....)")[1])
 
 
+@pytest.mark.full
 def test_clicking_a_cell_of_the_matrix(open_lesson):
     w = Widget(open_lesson, "08", "ConfusionExplorer")
     matrix = w.area("Click a cell")
@@ -164,6 +167,7 @@ def test_clicking_a_cell_of_the_matrix(open_lesson):
     expect(w.problem).to_have_text("image takes a whole number from 1 to 6.")
 
 
+@pytest.mark.full
 def test_painting_on_a_garment(open_lesson):
     w = Widget(open_lesson, "09", "Distortion")
     garment, gap = w.area("Paint on the garment"), [(0.5, 0.6), (0.5, 0.3), (0.5, 0.02)]
@@ -181,6 +185,7 @@ def test_painting_on_a_garment(open_lesson):
     w.says("label: Trouser. The model says: Sandal")
 
 
+@pytest.mark.full
 @pytest.mark.in_step
 def test_a_slider_inside_a_chinese_slide(open_lesson):
     w = Widget(open_lesson, "03", "SoftmaxExplorer", "zh/")
@@ -191,6 +196,7 @@ def test_a_slider_inside_a_chinese_slide(open_lesson):
     w.says("猫 5")
 
 
+@pytest.mark.full
 def test_a_photo_by_upload_or_path_is_not_saved(lab, open_lesson):
     w = Widget(open_lesson, "09", "PhotoLab")
     scene = np.full((600, 800, 3), 230, np.uint8)
@@ -205,7 +211,7 @@ def test_a_photo_by_upload_or_path_is_not_saved(lab, open_lesson):
         chooser.value.set_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
 
     def saved_pictures():
-        w.page.wait_for_timeout(1000)  # any other widget would have renewed its still by now
+        w.comes_to_rest()
         w.lesson.command("docmanager:save")
         assert "vnd.jupyter.widget" not in path.read_text(encoding="utf-8")
         return [cell.get("outputs") for cell in lessons.read(path).cells]

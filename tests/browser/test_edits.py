@@ -2,21 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.page import Widget
+from tests.browser.page import Widget, settles
 
 STEP = "W, b = W - lr * dW, b - lr * db\n            if watch"
-BUSY_THREADS = "[t for t in __import__('threading').enumerate() if t.name == 'widget']"
 MEGABYTES = "__import__('psutil').Process().memory_info().rss / 1e6"
-
-
-def nothing_is_left_running(w):
-    for _ in range(100):
-        if w.lesson.ask_kernel(BUSY_THREADS) == "[]":
-            return True
-        w.page.wait_for_timeout(100)
-    return False
 
 
 def test_training_follows_edits_and_can_be_stopped(open_lesson):
@@ -41,10 +33,11 @@ def test_training_follows_edits_and_can_be_stopped(open_lesson):
         w.shows(f"batch {size}, .* …")
         stop()
         w.says(f"first. rate 0.05, batch {size}, 10 ep.: +stopped at step")
-        assert nothing_is_left_running(w)
+        w.comes_to_rest()
 
 
-def test_an_endless_loop_is_interrupted_and_mended(open_lesson):
+@pytest.mark.full
+def test_an_endless_loop_is_interrupted_and_mended(open_lesson, tmp_path):
     w = Widget(open_lesson, "03", "SoftmaxExplorer")
     loop, line = "    while logits.ndim == 1 and logits.max() > 4: pass\n", "    top = logits.max"
     w.edit("def softmax", line, loop + line)
@@ -54,23 +47,29 @@ def test_an_endless_loop_is_interrupted_and_mended(open_lesson):
         stop()
         expect(w.problem).to_contain_text("Stopped")
         expect(w.texts("0.705")).to_have_count(0)
-        assert nothing_is_left_running(w)
+        w.comes_to_rest()
         w.type("dog", "2")
         w.shows("0.705")
 
     # Now it hangs in the widget's own cell.
-    w.edit("def softmax", "> 4", "> 0")
+    begun = tmp_path / "begun"
+    w.edit("def softmax", "> 4: pass", f"> 0: open({str(begun)!r}, 'w').close()")
+    settles(w.page, begun.exists, True)  # the old widget has followed the edit
+    w.button("Stop").click()
+    w.comes_to_rest()
+    begun.unlink()
     w.lesson.type_and_run(w.call, wait=False)
     expect(w.lesson.cell(w.call).locator(".jp-InputPrompt")).to_contain_text("*")
-    w.page.wait_for_timeout(1000)
+    settles(w.page, begun.exists, True)
     w.lesson.interrupt()
     expect(w.lesson.cell(w.call)).to_contain_text("KeyboardInterrupt")
-    assert nothing_is_left_running(w)
+    w.comes_to_rest()
     w.edit("def softmax", "> 0", "> 99")
     w.lesson.type_and_run(w.call)
     w.shows("0.705")
 
 
+@pytest.mark.full
 def test_a_drag_while_another_cell_runs_is_answered_or_shown_to_wait(open_lesson):
     w = Widget(open_lesson, "03", "SoftmaxExplorer")
     w.lesson.type_and_run("T = np.geomspace", "import time; time.sleep(600)", wait=False)
@@ -96,6 +95,7 @@ def test_runs_survive_a_save_and_a_reload(open_lesson):
     assert "model not found" not in w.page.locator(".jp-Notebook").text_content()
 
 
+@pytest.mark.full
 def test_after_a_restart_the_still_takes_the_place_of_dead_controls(open_lesson):
     w = Widget(open_lesson, "02", "LinearModel")
     still = w.page.locator("img[alt^='Widget']")
@@ -117,6 +117,7 @@ def test_after_a_restart_the_still_takes_the_place_of_dead_controls(open_lesson)
     expect(still).to_be_visible()
 
 
+@pytest.mark.full
 def test_running_a_cell_again_and_again_takes_no_more_memory(open_lesson):
     w = Widget(open_lesson, "04", "CrossEntropyExplorer")
     w.lesson.type_and_run("even, sure =", "widgets.CrossEntropyExplorer(softmax, entropy, kl, kl)")

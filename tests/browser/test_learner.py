@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from softmax_course.checker.course import lessons as declared
+
 RIGHT = """def my_softmax(logits):
     exps = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return exps / exps.sum(axis=-1, keepdims=True)
@@ -45,9 +47,12 @@ def test_answers_stay_out_of_sight_and_progress_outlives_a_restart(open_lesson):
     assert lesson.ask_kernel("'my_softmax' in globals()") == "False"
     lesson.type_and_run("scoreboard(3)")
     states = lesson.cell("scoreboard(3)").locator("td:last-child")
-    expect(states).to_have_text(["○ to do"] * 2 + ["✗ not yet right", "✓ done"] + ["○ to do"] * 2)
+    tried = {"large_logits": "✗ not yet right", "softmax": "✓ done"}
+    wanted = [tried.get(exercise.name, "○ to do") for exercise in declared()[3]]
+    expect(states).to_have_text(wanted)
 
     start = open_lesson("00_start_here.ipynb")
     start.type_and_run("import numpy")
     start.type_and_run("scoreboard()")
-    expect(start.cell("scoreboard()").locator("tr").nth(4)).to_have_text("031 / 6○ ○ ✗ ✓ ○ ○")
+    row = start.cell("scoreboard()").locator("tr").nth(4).locator("td")
+    expect(row).to_have_text(["03", f"1 / {len(wanted)}", " ".join(state[0] for state in wanted)])

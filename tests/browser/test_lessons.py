@@ -79,6 +79,7 @@ def check_slides(lesson, cells):
             lesson.page.keyboard.press(key)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("path", lessons.ENGLISH, ids=lambda path: path.name[:2])
 def test_an_english_lesson_opens_runs_and_presents(lab, open_lesson, path):
     lesson, cells = open_lesson(path.name), lessons.read(lab.folder / path.name).cells
@@ -96,6 +97,7 @@ def test_an_english_lesson_opens_runs_and_presents(lab, open_lesson, path):
     check_slides(lesson, cells)
 
 
+@pytest.mark.full
 @pytest.mark.in_step
 @pytest.mark.parametrize("path", lessons.ENGLISH, ids=lambda path: path.name[:2])
 def test_a_chinese_lesson_opens_and_presents(lab, open_lesson, path):

@@ -1,5 +1,6 @@
 """Presenting with a clicker: real keys, in a learner's copy."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.page import Widget
@@ -21,6 +22,7 @@ def step_of(show, cells, text):
     return next(n for n, step in enumerate(show.steps) if text in cells[step[-1]].source)
 
 
+@pytest.mark.full
 def test_every_key_goes_one_step_through_every_slide_and_stops_at_the_ends(lab, open_lesson):
     lesson, cells = open_lesson(NAME), lessons.read(lab.folder / NAME).cells
     before, show = lesson.page.evaluate(NOTEBOOK), Show(lesson, cells)
@@ -65,6 +67,7 @@ def test_the_show_opens_answers_and_code_and_escape_closes_them_again(lab, open_
     expect(active).not_to_contain_text("def softmax")
 
 
+@pytest.mark.full
 def test_the_keys_work_after_a_widget_has_been_used(lab, open_lesson):
     w = Widget(open_lesson, "03", "SoftmaxExplorer")
     cells = lessons.read(lab.folder / NAME).cells
@@ -97,6 +100,7 @@ def test_the_keys_work_after_a_widget_has_been_used(lab, open_lesson):
     show.press("PageDown", here + 1)
 
 
+@pytest.mark.full
 def test_only_typing_in_a_cell_changes_the_lesson_during_a_show(lab, open_lesson):
     lesson, cells = open_lesson(NAME), lessons.read(lab.folder / NAME).cells
     keys, show = lesson.page.keyboard, Show(lesson, cells)
@@ -122,6 +126,7 @@ def test_only_typing_in_a_cell_changes_the_lesson_during_a_show(lab, open_lesson
     show.press("ArrowRight", here + 1)
 
 
+@pytest.mark.full
 def test_a_teacher_who_chose_full_windowing_sees_every_slide(lab, open_lesson):
     """In that mode JupyterLab keeps only the cells near the window on the page."""
     lesson, cells = open_lesson(NAME), lessons.read(lab.folder / NAME).cells
@@ -144,6 +149,7 @@ def test_a_teacher_who_chose_full_windowing_sees_every_slide(lab, open_lesson):
         page.evaluate(save, "{}")
 
 
+@pytest.mark.full
 def test_closing_a_tab_ends_the_show(lab, open_lesson):
     open_lesson("02_linear_model.ipynb")
     lesson = open_lesson(NAME)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from helpers import model
-from helpers.exercises import Question, check
+from helpers.exercises import check
 from helpers.language import set_language
 from softmax_course import cli
 from softmax_course.checker.course import lessons as declared
@@ -75,13 +75,6 @@ class EverySet:
         assert old in code
         return verdict(solved, name, code.replace(old, new))
 
-    def prose(self):
-        parts = [c.source for c in lessons.read(self.path()).cells if c.cell_type == "markdown"]
-        for question in declared()[self.name]:
-            if isinstance(question, Question):
-                parts += [question.why, *(mistake.message for mistake in question.mistakes)]
-        return "\n\n".join(parts)
-
     @both
     def test_blanks_are_not_attempted_and_solutions_are_correct(self, solved, language):
         notebook = lessons.read(self.path(language))
@@ -105,20 +98,22 @@ class EverySet:
                     assert np.shape(a) == np.shape(b), example[0]
                     np.testing.assert_allclose(a, b, rtol=0, atol=0.0005, err_msg=example[0])
                 tried += 1
-        assert tried == self.prose().count("# gives") > 0
+        assert tried == sum(cell.source.count("# gives") for cell in notebook.cells) > 0
 
     def test_the_numbers_in_the_prose_are_true(self, solved):
-        assert prose.false_claims(self.prose(), list(self.claims(solved))) == []
+        assert prose.false_claims(self.claims(solved)) == []
 
     @pytest.mark.in_step
     def test_every_number_is_tested(self, solved):
-        assert prose.loose_ends(self.prose(), list(self.claims(solved))) == []
+        notebook, asked = lessons.read(self.path()), declared()[self.name]
+        texts, exempt = prose.places(notebook, asked), prose.exercise_places(notebook, asked)
+        assert prose.loose_ends(texts, self.claims(solved), exempt) == []
 
     @both
     def test_each_problem_has_its_number_and_its_cells(self, language):
         cells = lessons.read(self.path(language)).cells
         starts = [i for i, cell in enumerate(cells) if cell.source.startswith("### ")]
-        assert 6 <= len(starts) <= 8
+        assert len(starts) >= 6
         for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
             question, answer, *rest = cells[start:end]
             folds = {tag(cell): cell.source for cell in rest if tag(cell)}

@@ -25,28 +25,53 @@ class TestSet(EverySet):
 
     def claims(self, run):
         start, end, point = *medium_wins(1)[[0, -1]], medium_wins(-2.499).mean()
-        yield "{}x + 1", 0.5
-        yield "which is $x > {}$", start
-        yield "which is $x < {}$", end
-        yield "at $x = {}$, where both have the logit ${}$", point, 3 * point - 8
-        yield r"${} \times {} + b_1 = {}$, so $b_1 = {}$", 0.5, point, -1.4, -1.4 - 0.5 * point
-        yield "`[[0, {}, 1]]`", 900
-        yield "| 0 | 4 | {} |", COSTS[0, 2]
-        yield "| {} | 0 | {} |", *COSTS[1, [0, 2]]
-        yield "For $p = [{}, {}]$", 0.8, 0.2
-        yield r"${} \times 0 + {} \times {} = {}$", 0.8, 0.2, 20, ([0.8, 0.2] @ COSTS)[0]
+        yield "2910d68e: {0.5}x + 1", 0.5
+        yield "6b079be6: {0.5}x + 1", 0.5
+        yield "6b079be6: {0.5}x + 1", 0.5
+        yield "6b079be6: which is $x > {0.8}$", start
+        yield "6b079be6: which is $x < {3.6}$", end
+        yield "6b079be6: at $x = {2.2}$, where both have the logit ${-1.4}$", point, 3 * point - 8
+        yield (
+            r"6b079be6: ${0.5} \times {2.2} + b_1 = {-1.4}$, so $b_1 = {-2.5}$",
+            0.5,
+            point,
+            -1.4,
+            -1.4 - 0.5 * point,
+        )
+        yield "9d228f48: `[[0, {900}, 1]]`", 900
+        yield "10dea0be: | 0 | 4 | {1.5} |", COSTS[0, 2]
+        yield "10dea0be: | {20} | 0 | {1.5} |", *COSTS[1, [0, 2]]
+        yield "10dea0be: For $p = [{0.8}, {0.2}]$", 0.8, 0.2
+        yield (
+            r"10dea0be: ${0.8} \times 0 + {0.2} \times {20} = {4}$",
+            0.8,
+            0.2,
+            20,
+            ([0.8, 0.2] @ COSTS)[0],
+        )
         losses = losses_with_a_lead_of_two()
-        yield "approaches {} when … reaches {} when", losses.min(), losses.max()
+        yield "97aab5f0: approaches {0.13} when … reaches {0.80} when", losses.min(), losses.max()
         search = by_name()["wanted_entropy"]
-        yield "to within {}%", [case.within[0] for case in search.cases]
+        yield "fd010439: to within {1}%", [case.within[0] for case in search.cases]
         answers = [run.my_temperature(*case.arguments) for case in search.cases]
-        yield "lies between {>} and {<}.", answers, answers
-        yield "`[{}, {}, 0]`", *search.cases[-1].arguments[0][:2]
+        yield "fd010439: lies between {>0.01} and {<100}.", answers, answers
+        yield "40ec790b: `[{900}, {880}, 0]`", *search.cases[-1].arguments[0][:2]
         cold, warm = special.softmax([4, 0]), special.softmax([1, 0])
-        yield "damage is {}, so selling has an expected cost of {},", cold[1], (cold @ COSTS)[0]
-        yield "is {}. Selling then costs {} and throwing away {},", warm[1], *(warm @ COSTS)[:2]
+        yield (
+            "e93b7841: damage is {0.018}, so selling has an expected cost of {0.36},",
+            cold[1],
+            (cold @ COSTS)[0],
+        )
+        yield (
+            "e93b7841: is {0.269}. Selling then costs {5.38} and throwing away {2.92},",
+            warm[1],
+            *(warm @ COSTS)[:2],
+        )
         first = special.softmax([[1, 0, 0], [0.25, 0, 0]], axis=1)[:, 0]
-        yield "has the probability {}, so its group wins. At $T = 4$ it has {},", *first
+        yield (
+            "e93b7841: has the probability {0.576}, so its group wins. At $T = 4$ it has {0.391},",
+            *first,
+        )
 
     def test_the_answers_on_paper_agree_with_a_search(self):
         assert len(medium_wins(-2.499)) > 0 == len(medium_wins(-2.501))

@@ -38,23 +38,31 @@ class TestSet(EverySet):
 
     def claims(self, run):
         step = by_name()["step_by_hand"].right
-        yield r"$\eta = {}$", 0.2
-        yield r"$-{} \times (5 + 1) = {}$", 0.2, step[0] * 3
-        yield r"\varepsilon = {}$, the label 1 becomes", 0.3
-        yield "$q = [{}, {}, {}]$", *run.my_targets(np.array([1]), 3, 0.3)[0]
+        yield r"97226f12: $\eta = {0.2}$", 0.2
+        yield r"4cfc4e35: $-{0.2} \times (5 + 1) = {-1.2}$", 0.2, step[0] * 3
+        yield r"8518e410: \varepsilon = {0.3}$, the label 1 becomes", 0.3
+        yield "8518e410: $q = [{0.1}, {0.8}, {0.1}]$", *run.my_targets(np.array([1]), 3, 0.3)[0]
         cases = by_name()["smoothed_loss"].cases
-        yield "`[0, {}]` and `[{}, {}]`", cases[5].arguments[0][0, 1], *cases[4].arguments[0][0, :2]
+        yield (
+            "8518e410: `[0, {-800}]` and `[{1000}, {1001}]`",
+            cases[5].arguments[0][0, 1],
+            *cases[4].arguments[0][0, :2],
+        )
         best = best_logits(run)
         true, wrong, *_ = special.softmax(best)
-        yield r"classes and $\varepsilon = {}$. Its", 0.2
-        yield "wrong class ${} / 5 = {}$", 0.2, wrong
-        yield "true class ${} + {} = {}$", true - wrong, wrong, true
-        yield "The true class keeps {},", true - wrong
-        yield r"$\ln {} \approx {}$", true / wrong, best[0] - best[1]
-        yield "with batches of {}.", 256
-        yield "the measured slope is ${}$ and the claimed one is ${}$", *slopes(run, [0, 0])
-        yield "passes {>}% accuracy", run.scores[1]
-        yield "reaches about {~}%", run.scores[1]
+        yield r"8f53776d: classes and $\varepsilon = {0.2}$. Its", 0.2
+        yield "552d77fe: wrong class ${0.2} / 5 = {0.04}$", 0.2, wrong
+        yield "552d77fe: true class ${0.8} + {0.04} = {0.84}$", true - wrong, wrong, true
+        yield "best_gap: The true class keeps {0.8},", true - wrong
+        yield "best_gap: The true class keeps {0.8},", true - wrong
+        yield r"552d77fe: $\ln {21} \approx {3.04}$", true / wrong, best[0] - best[1]
+        yield "1ec56e9a: with batches of {256}.", 256
+        yield (
+            "0a4f32fc: the measured slope is ${-0.554}$ and the claimed one is ${-0.227}$",
+            *slopes(run, [0, 0]),
+        )
+        yield "07ad8258: passes {>80}% accuracy", run.scores[1]
+        yield "bdbe9d6c: reaches about {~81}%", run.scores[1]
 
     def test_the_answers_on_paper_agree_with_a_computation(self, solved):
         X = np.array([[1.0, -2.0]])
@@ -84,9 +92,8 @@ class TestSet(EverySet):
             found, claimed = slopes(solved, list(labels))
             assert (abs(found - claimed) > 1e-4) == (len(set(labels)) < len(labels)), labels
         names = dict(solved.namespace)
-        (repair,) = lessons.snippets(
-            lessons.tagged(lessons.read(self.path()), "solution")[6].source
-        )
+        folds = lessons.tagged(lessons.read(self.path()), "solution")
+        (repair,) = (c for fold in folds for c in lessons.snippets(fold.source) if "mended_dW" in c)
         exec(repair, names)
         batch = by_name()["weighted_gradients"].cases[2].arguments[:4]
         assert names["mended_dW"](*batch) == approx(model.gradients(*batch)[0])

@@ -59,50 +59,61 @@ class TestSet(EverySet):
     name = "hw3"
 
     def claims(self, run):
-        yield "on only {} images", 300
-        yield "the best $T$ is about {}.", run.T
+        yield "13b76677: on only {300} images", 300
+        yield "75c860f6: the best $T$ is about {2}.", run.T
         right = run.accuracy(run.test_logits, run.test_set.labels)
-        yield "to within {<} points", 100 * abs(run.P.max(axis=1).mean() - right)
+        yield "75c860f6: to within {<2} points", 100 * abs(run.P.max(axis=1).mean() - right)
 
-        yield "a recall of {}%. It also raises a false alarm on {}%", 0.8, 0.1
-        yield "you took {}% of all", 0.1
-        yield "in which {}% of the garments", 40 / 1000
-        yield "Take {} garments", 40 + 960
-        yield "raise {} alarms and the good ones {}, so", 0.8 * 500, 0.1 * 500
-        yield "so the precision is {}.", precision(500, 500)
-        yield "the {} damaged ones raise {} alarms", 0.04 * 1000, 0.8 * 40
-        yield "the {} good ones raise {}, so it is {}.", 960, 0.1 * 960, precision(40, 960)
+        yield "60aba8de: a recall of {80}%. It also raises a false alarm on {10}%", 0.8, 0.1
+        yield "rare_precision: you took {10}% of all", 0.1
+        yield "60aba8de: in which {4}% of the garments", 40 / 1000
+        yield "a3cf553f: Take {1000} garments", 40 + 960
+        yield "a3cf553f: raise {400} alarms and the good ones {50}, so", 0.8 * 500, 0.1 * 500
+        yield "a3cf553f: so the precision is {0.89}.", precision(500, 500)
+        yield "a3cf553f: the {40} damaged ones raise {32} alarms", 0.04 * 1000, 0.8 * 40
+        yield (
+            "a3cf553f: the {960} good ones raise {96}, so it is {0.25}.",
+            960,
+            0.1 * 960,
+            precision(40, 960),
+        )
 
         strength = by_name()["settled_weight"].right[1]
-        yield "a probability of exactly {}.", special.softmax(settled(strength))[1]
-        yield r"so $w \approx {}$", settled(strength)[1]
-        yield r"/ w \approx {}$", strength
+        yield "f8073631: a probability of exactly {0.8}.", special.softmax(settled(strength))[1]
+        yield r"0c7c02fb: so $w \approx {0.69}$", settled(strength)[1]
+        yield r"0c7c02fb: / w \approx {0.29}$", strength
 
         with patch.dict(run.namespace, my_prepare=by_name()["find_the_leaks"].starter):
-            yield "scores over {>}% on", np.mean([run.score_on_noise(seed) for seed in range(20)])
-        yield "Among {} columns", 2000
-        yield "on noise is about {~}%", run.on_noise
+            yield (
+                "de6eb969: scores over {>80}% on",
+                np.mean([run.score_on_noise(seed) for seed in range(20)]),
+            )
+        yield "fb9acefe: Among {2000} columns", 2000
+        yield "fb9acefe: on noise is about {~50}%", run.on_noise
 
         report = lesson_12_on_sex()
         counts, rows = report.counts, len(report.test)
-        yield "at least {>} rows", report.n
-        yield "at most {<} words", len(self.model_report().split())
-        yield "left out {} birds", len(load_table(PENGUINS, "species").labels) - report.n
-        yield "leaves {} females and {} males", *np.bincount(report.labels)
-        sizes = len(report.training), len(report.validation), rows
-        yield "gave {} rows for training, {} for validation and {} for", *sizes
-        yield "a rate of {} from", report.best_lr
+        yield "2c53b7d4: at least {>100} rows", report.n
+        yield "2c53b7d4: at most {<300} words", len(self.model_report().split())
         yield (
-            "gets {} of the {} test birds right. That is {}%",
+            "d5ae5076: left out {11} birds",
+            len(load_table(PENGUINS, "species").labels) - report.n,
+        )
+        yield "d5ae5076: leaves {165} females and {168} males", *np.bincount(report.labels)
+        sizes = len(report.training), len(report.validation), rows
+        yield "d5ae5076: gave {199} rows for training, {67} for validation and {67} for", *sizes
+        yield "d5ae5076: a rate of {1} from", report.best_lr
+        yield (
+            "d5ae5076: gets {63} of the {67} test birds right. That is {94}%",
             report.right,
             rows,
             report.right / rows,
         )
-        yield "a {}% interval from {}% to {}%", 0.95, report.low, report.high
-        yield 'answering "male" scores {}%', counts[1].sum() / rows
+        yield "d5ae5076: a {95}% interval from {85}% to {98}%", 0.95, report.low, report.high
+        yield 'd5ae5076: answering "male" scores {51}%', counts[1].sum() / rows
         shares = counts[0, 0] / counts[0].sum(), counts[0, 0] / counts[:, 0].sum()
-        yield "their recall is {}%, and their precision {}%", *shares
-        yield "{} mistakes for females against {} for males", counts[0, 1], counts[1, 0]
+        yield "d5ae5076: their recall is {91}%, and their precision {97}%", *shares
+        yield "d5ae5076: {3} mistakes for females against {1} for males", counts[0, 1], counts[1, 0]
 
     def model_report(self):
         return lessons.tagged(lessons.read(self.path()), "solution")[-1].source.partition("|")[0]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from helpers import model
-from helpers.exercises import Question, check, scoreboard
+from helpers.exercises import check, scoreboard
 from helpers.language import set_language
 from softmax_course.checker.course import lessons as declared
 from softmax_course.figures.picture import Picture
@@ -127,23 +127,16 @@ class EveryLesson:
         """{cell id: the panels that its figure should show}, as in `assert_shows`."""
         raise NotImplementedError
 
-    def prose(self, lesson):
-        """All that the lesson states: its text, its figures' titles and its questions' feedback."""
-        parts = [c.source for c in lessons.read(self.path()).cells if c.cell_type == "markdown"]
-        parts += [shown.text for shown in lesson.shown.values() if isinstance(shown, Picture)]
-        for question in declared()[int(self.number)]:
-            if isinstance(question, Question):
-                parts += [question.why, *(mistake.message for mistake in question.mistakes)]
-        return "\n\n".join(parts)
-
     def test_the_numbers_in_the_prose_are_true(self, any_seed):
-        assert prose.false_claims(self.prose(any_seed), list(self.claims(any_seed))) == []
+        assert prose.false_claims(self.claims(any_seed)) == []
 
     @pytest.mark.in_step
     def test_every_number_and_figure_is_tested(self, lesson):
-        assert prose.loose_ends(self.prose(lesson), list(self.claims(lesson))) == []
-        drawn = [cell for cell, shown in lesson.shown.items() if isinstance(shown, Picture)]
-        assert drawn == list(self.figures(lesson))
+        notebook, asked = lessons.read(self.path()), declared()[int(self.number)]
+        titles = {i: shown.text for i, shown in lesson.shown.items() if isinstance(shown, Picture)}
+        texts, exempt = prose.places(notebook, asked), prose.exercise_places(notebook, asked)
+        assert prose.loose_ends(texts | titles, self.claims(lesson), exempt) == []
+        assert list(titles) == list(self.figures(lesson))
 
     def test_the_figures_show_their_data_under_the_right_labels(self, lesson, pytestconfig):
         for cell, panels in self.figures(lesson).items():

@@ -44,25 +44,30 @@ class TestLesson(EveryLesson):
     def claims(self, run):
         (n, height, width), tests = run.train_set.images.shape, len(run.test_set.labels)
         counts, boot = np.bincount(run.train_set.labels), run.train_set.images[0]
-        yield "a set of {} small", n + tests
-        yield "{} **training** images", n
-        yield "The {} **test** images", tests
-        yield "{} by {}", height, width
-        yield "there are {} of each", counts
-        yield "{}% is the score to beat", counts / n
-        yield "Guessing scores {}%, and people score about {}%", counts / n, PEOPLE
-        yield "lists {}% for people with no fashion expertise, on {} test", PEOPLE, 1000
-        yield "keep {}% in mind", PEOPLE
-        yield "0 for black to {} for white", run.train_set.images.max()
-        yield "from 0 to {}, and returns", run.train_set.images.max()
-        yield "Dividing by {} turns", run.train_set.images.max()
-        yield "from near 0 to about {~}", np.median(boot[9:15, 14:17])
-        yield r"${} \times {} = {}$", height, width, boot.size
-        yield "up to {} |", n
-        yield "features in each | {} |", boot.size
-        yield "`(n, {}, {})`", height, width
-        yield "`(n, {})`, with values", boot.size
-        yield "The totals are {} and {}", *run.B.sum(axis=1)
+        yield "b1ef9c41: a set of {70000} small", n + tests
+        yield "b1ef9c41: {60000} **training** images", n
+        yield "b1ef9c41: The {10000} **test** images", tests
+        yield "b1ef9c41: {28} by {28}", height, width
+        yield "ea08fb97: {28} by {28}", height, width
+        yield "fd02597f: there are {6000} of each", counts
+        yield "fd02597f: {10}% is the score to beat", counts / n
+        yield "ea08fb97: Guessing scores {10}%, and people score about {83.5}%", counts / n, PEOPLE
+        yield (
+            "de1763ec: lists {83.5}% for people with no fashion expertise, on {1000} test",
+            PEOPLE,
+            1000,
+        )
+        yield "de1763ec: keep {83.5}% in mind", PEOPLE
+        yield "2188095a: 0 for black to {255} for white", run.train_set.images.max()
+        yield "bf0ce1af: from 0 to {255}, and returns", run.train_set.images.max()
+        yield "f31c5223: Dividing by {255} turns", run.train_set.images.max()
+        yield "6b31f788: from near 0 to about {~220}", np.median(boot[9:15, 14:17])
+        yield r"7c81501a: ${28} \times {28} = {784}$", height, width, boot.size
+        yield "7c81501a: up to {60000} |", n
+        yield "7c81501a: features in each | {784} |", boot.size
+        yield "bf0ce1af: `(n, {28}, {28})`", height, width
+        yield "bf0ce1af: `(n, {784})`, with values", boot.size
+        yield "e6d78a94: The totals are {4} and {10}", *run.B.sum(axis=1)
 
     def figures(self, run):
         images, labels = run.train_set

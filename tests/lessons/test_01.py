@@ -94,33 +94,56 @@ class TestLesson(EveryLesson):
             numbering = np.argsort(garments)
             return run.rounded_accuracy(run.scores @ numbering, numbering[labels])
 
-        yield "If the price is {}, then {} is", 40, 39
-        yield "{} images to fit on, and {} **validation**", len(run.fit_set.labels), len(labels)
-        yield "add them up {} images at a time", len(run.chunks[0])
-        yield "Guessing scores {}%", 1 / 10
-        yield "a typical shirt gets about {}", np.median(shirts)
-        yield "$(6 - 0)^2 = {}$", 6**2
-        yield r"\approx {}$. Nothing", np.linalg.norm(np.subtract(*run.one_hot([2, 9], 10)))
-        yield "from under {<}% to about {}%", run.ordinal_accuracy, run.one_hot_accuracy
-        yield "ten sets of {} weights", len(run.AtA)
-        yield r"a score of {} for each", 0.5
-        yield r"$${} \times 0 + {} \times 6 = {}$$", 0.5, 0.5, run.class_names().index("Dress")
-        yield "The original order gave {}%", run.ordinal_accuracy
-        yield "It is an ankle boot ({}), and", [labels[0], run.scores[0].argmax()]
-        yield "With {} images, softmax", len(run.fit_grades)
-        yield "beat the {}% that we got", run.together
-        yield "come near the {}% of one-hot codes", run.one_hot_accuracy
-        yield "answers *dress* ({})", run.class_names().index("Dress")
-        yield "raises the accuracy to about {~}%", in_order(0, 1, 2, 3, 4, 6, 5, 7, 8, 9)
-        yield "reaches nearly {}%", in_order(1, 0, 3, 2, 4, 6, 8, 5, 7, 9)
-        yield "$10! = {}$ numberings. Here are {}", math.factorial(10), len(run.results)
-        yield "None of {} numberings", len(run.results)
-        yield "on only {} images", len(run.grades)
-        yield "With {} images, ordinal encoding wins", len(run.grades)
-        yield "softmax regression reaches about {~}%", run.on_all[2]
-        yield "So the {}% was the fault", run.as_one_hot
-        yield "that gives under {<}%", run.ordinal_accuracy
-        yield "its own score, and about {}%", run.one_hot_accuracy
+        yield "3ec6f97d: If the price is {40}, then {39} is", 40, 39
+        yield (
+            "0ec058cb: {50000} images to fit on, and {10000} **validation**",
+            len(run.fit_set.labels),
+            len(labels),
+        )
+        yield "2d5935bf: add them up {1000} images at a time", len(run.chunks[0])
+        yield "d53afb60: Guessing scores {10}%", 1 / 10
+        yield "2ea2b712: a typical shirt gets about {4}", np.median(shirts)
+        yield "6d8e766b: $(6 - 0)^2 = {36}$", 6**2
+        yield (
+            r"2bb706b3: \approx {1.41}$. Nothing",
+            np.linalg.norm(np.subtract(*run.one_hot([2, 9], 10))),
+        )
+        yield (
+            "c2373cde: from under {<40}% to about {82}%",
+            run.ordinal_accuracy,
+            run.one_hot_accuracy,
+        )
+        yield "d1874494: ten sets of {785} weights", len(run.AtA)
+        yield "67ea4027: a score of {0.5} for each", 0.5
+        yield (
+            r"67ea4027: $${0.5} \times 0 + {0.5} \times 6 = {3}$$",
+            0.5,
+            0.5,
+            run.class_names().index("Dress"),
+        )
+        yield "4a10b0bb: The original order gave {39.1}%", run.ordinal_accuracy
+        yield "527c4fb8: It is an ankle boot ({9}), and", [labels[0], run.scores[0].argmax()]
+        yield "066d6b38: With {50000} images, softmax", len(run.fit_grades)
+        yield "8bebfeee: beat the {45.6}% that we got", run.together
+        yield "8bebfeee: come near the {82}% of one-hot codes", run.one_hot_accuracy
+        yield "67ea4027: answers *dress* ({3})", run.class_names().index("Dress")
+        yield (
+            "bbf86833: raises the accuracy to about {~42}%",
+            in_order(0, 1, 2, 3, 4, 6, 5, 7, 8, 9),
+        )
+        yield "bbf86833: reaches nearly {48}%", in_order(1, 0, 3, 2, 4, 6, 8, 5, 7, 9)
+        yield (
+            "59d4dbf4: $10! = {3628800}$ numberings. Here are {2000}",
+            math.factorial(10),
+            len(run.results),
+        )
+        yield "82bf1748: None of {2000} numberings", len(run.results)
+        yield "5170a7e3: on only {100} images", len(run.grades)
+        yield "f10cfe73: With {100} images, ordinal encoding wins", len(run.grades)
+        yield "066d6b38: softmax regression reaches about {~97}%", run.on_all[2]
+        yield "066d6b38: So the {61}% was the fault", run.as_one_hot
+        yield "c4767700: that gives under {<40}%", run.ordinal_accuracy
+        yield "c4767700: its own score, and about {82}%", run.one_hot_accuracy
 
     def figures(self, run):
         line = spreads(run.outputs, run.val_set.labels, range(10))

@@ -61,31 +61,47 @@ class TestLesson(EveryLesson):
 
     def claims(self, run):
         x, W, b = run.x, run.W, run.b
-        yield "With {} pixels and ten classes", len(run.W_average)
-        yield "the weights ${}, {}, {}, {}$ and the bias ${}$", *W[:, 0], b[0]
+        yield "d17a3b59: With {784} pixels and ten classes", len(run.W_average)
+        yield "6e3cc4b8: the weights ${1}, {-1}, {1.5}, {-1}$ and the bias ${0}$", *W[:, 0], b[0]
         yield (
-            r"{} \times {} + {} \times ({}) + {} \times {} + {} \times ({}) + {} = {}$$",
+            r"6e3cc4b8: {0.9} \times {1} + {0.1} \times ({-1}) + "
+            r"{0.8} \times {1.5} + {0.2} \times ({-1}) + {0} = {1.8}$$",
             *np.column_stack([x, W[:, 0]]).flat,
             b[0],
             run.O[0, 0],
         )
-        yield "{} weights and {} biases in all", W.size, b.size
-        for j in range(4):
-            yield f"| $x_{j}$ | {{}} | {{}} | {{}} | {{}} |", x[j], *W[j]
-        yield "| bias | | {} | {} | {} |", *b
-        yield r"The first product is ${} \times ({})$", x[0], W[0, 2]
-        yield "The products are ${}$, ${}$, ${}$ and ${}$", *(x * W[:, 2])
-        yield "add up to ${}$, and the bias brings that to ${}$", x @ W[:, 2], run.O[0, 2]
-        yield "for {} by {} images", *run.averages.shape[1:]
-        yield "have $d = {}$ and $K = {}$", *run.W_average.shape
-        yield "with $d = {}$", len(run.W_average)
-        yield "{} weights and {} biases, {} in all", run.W_average.size, 10, run.W_average.size + 10
-        yield "{} × {} weights", *run.W_average.shape
-        yield "About {}%, where least squares reached {}%", run.average_accuracy, least_squares()
-        yield "a score of {} for *coat*", 40
-        yield "might score {<}. Only", 40
-        yield "add {} to every bias?", 100
-        yield "Add {} to every bias and every score grows by {}", 100, 100
+        yield "458c5a41: {12} weights and {3} biases in all", W.size, b.size
+        yield "458c5a41: | {0.9} | {1} | {2} | {-1} |", x[0], *W[0]
+        yield "458c5a41: | {0.1} | {-1} | {1} | {-2} |", x[1], *W[1]
+        yield "458c5a41: | {0.8} | {1.5} | {-1} | {-1} |", x[2], *W[2]
+        yield "458c5a41: | {0.2} | {-1} | {0} | {3} |", x[3], *W[3]
+        yield "458c5a41: | bias | | {0} | {−0.5} | {0.5} |", *b
+        yield r"874c6720: The first product is ${0.9} \times ({-1})$", x[0], W[0, 2]
+        yield "50ca4f8d: The products are ${-0.9}$, ${-0.2}$, ${-0.8}$ and ${0.6}$", *(x * W[:, 2])
+        yield (
+            "50ca4f8d: add up to ${-1.3}$, and the bias brings that to ${-0.8}$",
+            x @ W[:, 2],
+            run.O[0, 2],
+        )
+        yield "9f241f99: for {28} by {28} images", *run.averages.shape[1:]
+        yield "e89dae84: have $d = {784}$ and $K = {10}$", *run.W_average.shape
+        yield "302cc19a: with $d = {784}$", len(run.W_average)
+        yield (
+            "49ac9fda: {7840} weights and {10} biases, {7850} in all",
+            run.W_average.size,
+            10,
+            run.W_average.size + 10,
+        )
+        yield "parameter_count: {784} × {10} weights", *run.W_average.shape
+        yield (
+            "9cbee156: About {69}%, where least squares reached {82}%",
+            run.average_accuracy,
+            least_squares(),
+        )
+        yield "cf11913d: a score of {40} for *coat*", 40
+        yield "dbf76441: might score {<41}. Only", 40
+        yield "9202ff2c: add {100} to every bias?", 100
+        yield "score_meaning: Add {100} to every bias and every score grows by {100}", 100, 100
 
     def figures(self, run):
         inputs = [f"x{j} = {value:g}" for j, value in zip("₀₁₂₃", run.x, strict=True)]

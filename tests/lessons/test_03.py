@@ -75,29 +75,46 @@ class TestLesson(EveryLesson):
 
     def claims(self, run):
         p, row = special.softmax(run.logits), [0.26, 0.94, 0.12]
-        yield "scores dog {}, cat {} and chicken {}", *run.logits
-        yield "The row $[{}, {}, {}]$ … adds up to {}", *row, sum(row)
-        yield "The sum is ${}$", run.scores[0].sum()
-        yield "`logits` are $[{}, {}, {}]$", *run.logits
-        yield "`logits` still $[{}, {}, {}]$", *run.logits
-        yield "The result is $[{}, {}, {}]$", *(run.scores[0] / run.scores[0].sum())
-        yield "a probability of ${}$. Scores", (run.scores[1] / run.scores[1].sum()).min()
-        yield "add up to {}, and the cat's share of that is {}%", np.exp(run.logits).sum(), p[1]
-        yield r"$e \approx {}$ times", np.e
-        yield r"${} / {} \approx {}$", p[0], p[1], p[0] / p[1]
-        yield "naive_softmax(logits + {})", 1000
-        yield r"about ${} \times 10^{{}}$", np.finfo(float).max / 1e308, 308
-        yield "$e^{{}}$ is about $10^{{}}$", run.logits[0] + 1000, 1002 * np.log10(np.e)
-        yield "The factor $e^{{}}$", 1000
-        yield "cannot hold exp({})", 1000
-        yield "work out exp({})", run.logits[0] + 1000
-        yield "{}, {} and {} look nearly equal", *(run.logits + 1000)
-        yield "far above {}", run.limits[1]
-        yield "Adding or subtracting {} changes", 1000
-        yield "near ${}$", -1000
-        yield "one row may be near {} and", 1000
-        yield "a probability of at least {>}", special.softmax([-5, -5, -1])[2]
-        yield "The model says {}% cat", p[1]
+        yield "6dd70458: scores dog {2}, cat {1} and chicken {−1}", *run.logits
+        yield "56a91c54: The row $[{0.26}, {0.94}, {0.12}]$ … adds up to {1.32}", *row, sum(row)
+        yield "a079792c: The sum is ${-8}$", run.scores[0].sum()
+        yield "f8b2f81b: The sum is ${-8}$", run.scores[0].sum()
+        yield "e81248df: `logits` are $[{2}, {1}, {-1}]$", *run.logits
+        yield "c8a3be11: `logits` still $[{2}, {1}, {-1}]$", *run.logits
+        yield (
+            "f8b2f81b: The result is $[{0.125}, {0.25}, {0.625}]$",
+            *(run.scores[0] / run.scores[0].sum()),
+        )
+        yield (
+            "7d124479: a probability of ${-0.5}$. Scores",
+            (run.scores[1] / run.scores[1].sum()).min(),
+        )
+        yield (
+            "7ad5002c: add up to {10.475}, and the cat's share of that is {26}%",
+            np.exp(run.logits).sum(),
+            p[1],
+        )
+        yield r"216fe5bc: $e \approx {2.72}$ times", np.e
+        yield r"216fe5bc: ${0.705} / {0.259} \approx {2.72}$", p[0], p[1], p[0] / p[1]
+        yield "c8a3be11: naive_softmax(logits + {1000})", 1000
+        yield r"b43b6c93: about ${1.8} \times 10^{{308}}$", np.finfo(float).max / 1e308, 308
+        yield r"edeea528: about ${1.8} \times 10^{{308}}$", np.finfo(float).max / 1e308, 308
+        yield (
+            "edeea528: $e^{{1002}}$ is about $10^{{435}}$",
+            run.logits[0] + 1000,
+            1002 * np.log10(np.e),
+        )
+        yield "937760cd: The factor $e^{{1000}}$", 1000
+        yield "large_logits: cannot hold exp({1000})", 1000
+        yield "large_logits: work out exp({1002})", run.logits[0] + 1000
+        yield "large_logits: {1002}, {1001} and {999} look nearly equal", *(run.logits + 1000)
+        yield "288e55c1: far above {89}", run.limits[1]
+        yield "40566a0a: Adding or subtracting {1000} changes", 1000
+        yield "288e55c1: near ${-1000}$", -1000
+        yield "a0882b3d: near ${-1000}$", -1000
+        yield "a0882b3d: one row may be near {1000} and", 1000
+        yield "f36b2472: a probability of at least {>0.9}", special.softmax([-5, -5, -1])[2]
+        yield "fe4adce3: The model says {26}% cat", p[1]
 
     def figures(self, run):
         by_temperature = special.softmax(run.logits / run.T[:, None], axis=1).T

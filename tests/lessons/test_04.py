@@ -57,41 +57,95 @@ class TestLesson(EveryLesson):
 
     def claims(self, run):
         cat, (dog, rest) = special.softmax([2, 1, -1])[1], run.q
-        yield "The model says {}% cat", cat
-        yield "about {~} times the bold model's", run.true_careful.prod() / run.true_bold.prod()
-        yield "the true class {} on each of our {} images", 0.9, 60_000
-        yield r"{}% for the true class costs $-\ln {} \approx {}$", cat, cat, -np.log(cat)
-        yield "from {} to {} lowers the loss by only {}.", 0.9, 0.99, np.log(0.99 / 0.9)
-        yield "Raising it from {} to {} lowers the loss by {}.", 0.01, 0.1, np.log(0.1 / 0.01)
-        yield r"\ln 10 \approx {}$", run.cross_entropy(np.zeros((1, 10)), [0])
-        yield "{}% are dogs and {}% are cats", dog, rest
-        yield "{}% dog and {}% cat", dog, rest
-        yield "{}% dog, since", 1
-        yield "the {}% that are dogs", dog
-        yield r"$-{} \ln {} - {} \ln {}$", dog, dog, rest, rest
-        yield "$q = [{}, {}]$", dog, rest
-        yield r"costs $-{} \ln {} - {} \ln {} \approx {}$", dog, dog, rest, rest, min(run.losses)
-        yield r"costs $-{} \ln 1 - {} \ln 0 = \infty$", dog, rest
-        yield "at first $[{}, {}, {}]$", 0.5, 0.25, 0.25
-        yield "the entropy is the {} that we found", [run.entropy(run.q), min(run.losses)]
-        yield "np.array([{}, {}])", 1, 0
-        yield "bring KL below {<}", stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0]))
-        least = -special.log_softmax([5, -5, -5])[0]
-        yield "writes {} for … and {} for a loss that is about {}", np.exp(-least), least, least
-        yield "the logits $[{}, 0, 0]$ bring KL", np.log(0.5 / 0.25)
-        unequal = 0.9, 0.1, stats.entropy([0.9, 0.1]), np.log(2)
-        yield r"with {}% dogs and {}% cats it is {}, while $\ln 2 \approx {}$", *unequal
-        yield "its logit is {} below the other", -run.very_wrong[1]
-        log_p = run.log_softmax(run.very_wrong)[1]
-        yield "true class ${}$, so the loss is {}, as it should", log_p, -log_p
+        yield "f55d7067: The model says {26}% cat", cat
         yield (
-            "about $e^{{}}$, underflowed … about {}.",
+            "b695cec3: about {~17} times the bold model's",
+            run.true_careful.prod() / run.true_bold.prod(),
+        )
+        yield "a514716d: the true class {0.9} on each of our {60000} images", 0.9, 60_000
+        yield (
+            r"80fc3365: {26}% for the true class costs $-\ln {0.26} \approx {1.35}$",
+            cat,
+            cat,
+            -np.log(cat),
+        )
+        yield (
+            "e7747db2: from {0.9} to {0.99} lowers the loss by only {0.1}.",
+            0.9,
+            0.99,
+            np.log(0.99 / 0.9),
+        )
+        yield (
+            "e7747db2: Raising it from {0.01} to {0.1} lowers the loss by {2.3}.",
+            0.01,
+            0.1,
+            np.log(0.1 / 0.01),
+        )
+        yield r"a534409b: \ln 10 \approx {2.30}$", run.cross_entropy(np.zeros((1, 10)), [0])
+        yield r"f38e70f9: \ln 10 \approx {2.30}$", run.cross_entropy(np.zeros((1, 10)), [0])
+        yield "49a26a1d: {70}% are dogs and {30}% are cats", dog, rest
+        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
+        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
+        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
+        yield "fc42e7c5: {70}% dog and {30}% cat", dog, rest
+        yield "aeb0a971: {100}% dog, since", 1
+        yield "lowest_loss: the {70}% that are dogs", dog
+        yield r"e5a10e75: $-{0.7} \ln {0.7} - {0.3} \ln {0.3}$", dog, dog, rest, rest
+        yield "49a26a1d: $q = [{0.7}, {0.3}]$", dog, rest
+        yield (
+            r"7922733e: costs $-{0.7} \ln {0.7} - {0.3} \ln {0.3} \approx {0.611}$",
+            dog,
+            dog,
+            rest,
+            rest,
+            min(run.losses),
+        )
+        yield r"7922733e: costs $-{0.7} \ln 1 - {0.3} \ln 0 = \infty$", dog, rest
+        yield "6fe36c3e: at first $[{0.5}, {0.25}, {0.25}]$", 0.5, 0.25, 0.25
+        yield (
+            "fc42e7c5: the entropy is the {0.611} that we found",
+            [run.entropy(run.q), min(run.losses)],
+        )
+        yield "58440234: np.array([{1.0}, {0.0}])", 1, 0
+        yield (
+            "6fe36c3e: bring KL below {<0.01}",
+            stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0])),
+        )
+        yield (
+            "c01ef36d: bring KL below {<0.01}",
+            stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0])),
+        )
+        least = -special.log_softmax([5, -5, -5])[0]
+        yield (
+            "c01ef36d: writes {1.00} for … and {0.000} for a loss that is about {0.00009}",
+            np.exp(-least),
+            least,
+            least,
+        )
+        yield "c01ef36d: the logits $[{0.7}, 0, 0]$ bring KL", np.log(0.5 / 0.25)
+        unequal = 0.9, 0.1, stats.entropy([0.9, 0.1]), np.log(2)
+        yield (
+            r"459f97f7: with {90}% dogs and {10}% cats it is {0.33}, while $\ln 2 \approx {0.69}$",
+            *unequal,
+        )
+        yield "6e857d96: its logit is {800} below the other", -run.very_wrong[1]
+        log_p = run.log_softmax(run.very_wrong)[1]
+        yield "0698f28d: true class ${-800}$, so the loss is {800}, as it should", log_p, -log_p
+        yield (
+            "6bd25fc2: about $e^{{-800}}$, underflowed … about {800}.",
             run.very_wrong[1],
             -run.log_softmax(run.very_wrong)[1],
         )
-        yield "1e-{})`. That reports {} here", 12, -np.log(run.softmax(run.very_wrong)[1] + 1e-12)
-        yield "`[0, {}]` and `[{}, {}]`", run.very_wrong[1], 1000, 1001
-        yield "the careful model's {}", run.cross_entropy(np.log(run.careful), run.labels)
+        yield (
+            "f3ba9076: 1e-{12})`. That reports {27.6} here",
+            12,
+            -np.log(run.softmax(run.very_wrong)[1] + 1e-12),
+        )
+        yield "28ec9686: `[0, {-800}]` and `[{1000}, {1001}]`", run.very_wrong[1], 1000, 1001
+        yield (
+            "81d92801: the careful model's {0.595}",
+            run.cross_entropy(np.log(run.careful), run.labels),
+        )
 
     def figures(self, run):
         curve = {"x": run.p_true, "curves": {"": -np.log(run.p_true)}}

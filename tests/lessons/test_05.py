@@ -114,28 +114,49 @@ class TestLesson(EveryLesson):
         parameters = 784 * 10 + 10
         factors = [path[1] for path in run.paths.values()]
         shrunk = np.divide(run.before, run.after)
-        yield "We have {} numbers", parameters
-        yield r"${} \times {}$ weights", 28 * 28, 10
-        yield r"with $\eta = {}$, … $1 - {} \times 2 = {}$", 0.1, 0.1, run.descend(0.1)[1]
-        yield r"At rate {} the factor $1 - 2\eta$ is {}, so progress", 0.03, factors[0]
-        yield "At {} it is {}, and", 0.3, factors[1]
-        yield "At {} it is ${}$", 1.02, factors[2]
-        yield "for $p = [{}, {}, {}]$", 0.7, 0.2, 0.1
-        yield "a factor of less than {<}, and the gradient by more than {>}", *shrunk
-        yield "one exact step reaches {} at best", np.min(run.race, axis=0)[1]
-        yield r"That is 0 at $\eta = {}$, … passes {}.", 1 / (2 * 5), 2 / (2 * 5)
-        yield "{} points", len(run.X)
-        yield "which is {} times", 2 * parameters
-        yield "We pick {} random minibatches", len(run.tries[10])
-        yield r"$\ln 3 \approx {}$", run.losses[0]
+        yield "5d22b075: We have {7850} numbers", parameters
+        yield r"5d22b075: ${784} \times {10}$ weights", 28 * 28, 10
+        yield (
+            r"4b19aedc: with $\eta = {0.1}$, … $1 - {0.1} \times 2 = {0.8}$",
+            0.1,
+            0.1,
+            run.descend(0.1)[1],
+        )
+        yield (
+            r"80f22ea8: At rate {0.03} the factor $1 - 2\eta$ is {0.94}, so progress",
+            0.03,
+            factors[0],
+        )
+        yield "80f22ea8: At {0.3} it is {0.4}, and", 0.3, factors[1]
+        yield "80f22ea8: At {1.02} it is ${-1.04}$", 1.02, factors[2]
+        yield "3eb8e94f: for $p = [{0.7}, {0.2}, {0.1}]$", 0.7, 0.2, 0.1
+        yield "04ae7287: a factor of less than {<5}, and the gradient by more than {>30}", *shrunk
+        yield "4ab1c4da: one exact step reaches {0.41} at best", np.min(run.race, axis=0)[1]
+        yield r"0b3e3bd4: That is 0 at $\eta = {0.1}$, … passes {0.2}.", 1 / (2 * 5), 2 / (2 * 5)
+        yield "49a20f5c: {150} points", len(run.X)
+        yield "9c6df148: {150} points", len(run.X)
+        yield "04ae7287: {150} points", len(run.X)
+        yield "bf2b4dd5: {150} points", len(run.X)
+        yield "c85b8636: which is {15700} times", 2 * parameters
+        yield "9dc19c1f: We pick {500} random minibatches", len(run.tries[10])
+        yield r"40a95bf0: $\ln 3 \approx {1.099}$", run.losses[0]
         rate = next(lr for lr in (0.1, 0.3, 1) if run.train(lr, 10, 10)[2] == run.losses)
-        yield "The rate is {}, and each epoch has {} steps", rate, (len(run.losses) - 1) / 10
-        yield "cut {} images into batches of {}, … {} steps", 60_000, 256, np.ceil(60_000 / 256)
-        yield "happens at rate {}?", 30
-        yield "get the loss below {<} in ten steps", self.after(run, [3] * 10)[0]
-        yield "At rate {} the boundaries", 0.1
-        yield "After {} more steps at rate {}", 100, 0.1
-        yield "At {}, one batch", 30
+        yield (
+            "dc87d017: The rate is {0.3}, and each epoch has {15} steps",
+            rate,
+            (len(run.losses) - 1) / 10,
+        )
+        yield (
+            "4ab1c4da: cut {60000} images into batches of {256}, … {235} steps",
+            60_000,
+            256,
+            np.ceil(60_000 / 256),
+        )
+        yield "08721373: happens at rate {30}?", 30
+        yield "08721373: get the loss below {<0.25} in ten steps", self.after(run, [3] * 10)[0]
+        yield "bf2b4dd5: At rate {0.1} the boundaries", 0.1
+        yield "08721373: After {100} more steps at rate {0.1}", 100, 0.1
+        yield "bf2b4dd5: At {30}, one batch", 30
 
     def figures(self, run):
         paths = {f"rate {lr}": (1 - 2 * lr) ** np.arange(13) for lr in (0.03, 0.3, 1.02)}

@@ -105,44 +105,52 @@ class TestLesson(EveryLesson):
         costs = [run.squared_loss(O, run.cat) for O in (run.spread, run.lumped)]
         good, bad = (size for _, size in list(run.entries.values())[::2])
         sure = np.array([[6.0, 0, -1]])
-        yield "$p = [{}, {}, {}]$ and the true class is cat", *spread
+        yield "7ee5978e: $p = [{0.2}, {0.6}, {0.2}]$ and the true class is cat", *spread
         yield (
-            r"\ell_{\text{sq}} = \tfrac12 ({}^2 + {}^2 + {}^2) = {}$$",
+            r"7ee5978e: \ell_{\text{sq}} = \tfrac12 ({0.2}^2 + {0.4}^2 + {0.2}^2) = {0.12}$$",
             *abs(spread - [0, 1, 0]),
             costs[0],
         )
-        yield "predictions $[{}, {}, {}]$ and $[{}, {}, {}]$", *spread, *lumped
-        yield "a squared loss of {}.", costs[0]
-        yield r"$-\ln {}$ for both", spread[1]
-        yield "(0^2 + {}^2 + {}^2) = {}$$", 1 - lumped[1], lumped[2], costs[1]
-        yield "one entry, {} in both", spread[1]
-        yield "that is {} in both", spread[1]
         yield (
-            "hold {} in both, but {}² + {}² is not {}²",
+            "b55dab8f: predictions $[{0.2}, {0.6}, {0.2}]$ and $[{0}, {0.6}, {0.4}]$",
+            *spread,
+            *lumped,
+        )
+        yield "1e8ac2f4: a squared loss of {0.12}.", costs[0]
+        yield r"522692e7: $-\ln {0.6}$ for both", spread[1]
+        yield "522692e7: (0^2 + {0.4}^2 + {0.4}^2) = {0.16}$$", 1 - lumped[1], lumped[2], costs[1]
+        yield "wrong_classes: one entry, {0.6} in both", spread[1]
+        yield "wrong_classes: that is {0.6} in both", spread[1]
+        yield (
+            "wrong_classes: hold {0.4} in both, but {0.2}² + {0.2}² is not {0.4}²",
             lumped[2],
             spread[0],
             spread[2],
             lumped[2],
         )
-        yield "probability is below {<} and", run.softmax(sure)[0, 1]
-        yield "is below {<} in size", abs(run.squared_gradient(sure, run.Y_cat))
-        yield "when $p = [{}, {}, {}]$", *run.softmax(run.sure_of_dog)[0]
-        yield "(standard deviation) is {}, so every class begins near {}%", good, 1 / 10
-        yield "their size is {},", bad
-        yield "over {} images of ten kinds", len(run.labels)
-        yield "on {} validation images", len(run.val_labels)
+        yield "f04e650a: probability is below {<0.01} and", run.softmax(sure)[0, 1]
+        yield "f04e650a: is below {<0.01} in size", abs(run.squared_gradient(sure, run.Y_cat))
+        yield "0ee6063b: when $p = [{0.998}, {0.001}, {0.001}]$", *run.softmax(run.sure_of_dog)[0]
         yield (
-            "At rate {} cross-entropy leads by about {~} percentage points",
+            "8c41589e: (standard deviation) is {0.01}, so every class begins near {10}%",
+            good,
+            1 / 10,
+        )
+        yield "8c41589e: their size is {3},", bad
+        yield "8c41589e: over {8000} images of ten kinds", len(run.labels)
+        yield "2eee90be: on {5000} validation images", len(run.val_labels)
+        yield (
+            "1f6df71e: At rate {0.3} cross-entropy leads by about {~6} percentage points",
             run.rates[0],
             100 * (entropy[0] - squared[0]),
         )
-        yield "Cross-entropy then passes {>}%", entropy_bad[-2:]
+        yield "1f6df71e: Cross-entropy then passes {>80}%", entropy_bad[-2:]
         beyond = run.accuracy_at("cross-entropy, bad start", 10 * run.rates[-1])
-        yield "by at most about {~} point", 100 * abs(beyond - entropy_bad[-1])
-        yield "less than {<} point apart", 100 * np.ptp(finals[:2, 1])
-        yield "ends less than {<} points below", 100 * (finals[0, 1] - finals[2, 1])
-        yield r"loss is above $\ln 10 \approx {>}$", finals[2, 0]
-        yield r"$\ln 10 \approx {}$, the loss of giving", np.log(10)
+        yield "f5c0472e: by at most about {~1} point", 100 * abs(beyond - entropy_bad[-1])
+        yield "7c988343: less than {<1} point apart", 100 * np.ptp(finals[:2, 1])
+        yield "72ab86a9: ends less than {<2} points below", 100 * (finals[0, 1] - finals[2, 1])
+        yield r"72ab86a9: loss is above $\ln 10 \approx {>2.3}$", finals[2, 0]
+        yield r"72ab86a9: $\ln 10 \approx {2.3}$, the loss of giving", np.log(10)
         yield from self.race_claims(run)
 
     def race_claims(self, run):
@@ -157,13 +165,17 @@ class TestLesson(EveryLesson):
         def gaps(size):
             return [100 * (race(entropy, 3, size, s) - race(squared, 10, size, s)) for s in (0, 2)]
 
-        yield "squared loss falls {<} points behind", gaps(0.3)
-        yield "squared loss falls {>} points behind", gaps(1)
-        yield "Up to size {}, with", 0.3
-        yield "passes {>}% at rate {},", [race(entropy, 100, 1, seed) for seed in range(10)], 100
+        yield "ee139581: squared loss falls {<2} points behind", gaps(0.3)
+        yield "ee139581: squared loss falls {>2} points behind", gaps(1)
+        yield "8c71861a: Up to size {0.3}, with", 0.3
+        yield (
+            "8c71861a: passes {>80}% at rate {100},",
+            [race(entropy, 100, 1, seed) for seed in range(10)],
+            100,
+        )
         offered = [lr for _, lr in run.live[1].controls["lr_1"].options]
         best = [max(race(squared, lr, 1, seed) for lr in offered) for seed in range(10)]
-        yield "passes {<}% at rate…No rate gets squared loss there", best
+        yield "8c71861a: passes {<80}% at rate…No rate gets squared loss there", best
         assert np.ptp(best) > 0.1  # it depends greatly on the seed
 
     def figures(self, run):

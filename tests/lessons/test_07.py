@@ -105,10 +105,10 @@ class TestLesson(EveryLesson):
         notebook = lessons.read(self.path())
         (last,) = (cell.source for cell in notebook.cells if cell.source.startswith("verdicts"))
         names = dict(lesson.namespace)
-        for solution in lessons.tagged(notebook, "solution")[-3:]:
+        for name in ("own_softmax", "own_gradients", "own_loop"):
             exec(last, names)
             assert capsys.readouterr().out.startswith("Nothing to train yet")
-            exec(lessons.snippets(solution.source)[0], names)
+            exec(lessons.solution(notebook, name), names)
         del names["softmax"], names["gradients"], names["train"]
         exec(last, names)
         assert float(capsys.readouterr().out.split()[-1].rstrip("%")) > 80
@@ -119,63 +119,82 @@ class TestLesson(EveryLesson):
         steps, last, overflow = len(batches), len(batches[-1]), np.log(np.finfo(np.float32).max)
         loss, accuracy = np.transpose(run.sweep)
         W, b = run.initialise(np.random.default_rng(run.SEED))
-        yield "on {} images?", n
-        yield "Each image has {} pixels", len(W)
-        yield "images take {} MB", run.train_set.images.nbytes / 1e6
-        yield "over {} images, with batches of {}", n, 256
-        yield "${} / {} = {}$", n, 256, n / 256
-        yield "has {} full batches and one more, of {} images", steps - 1, last
-        yield "has {} full batches and one of {} images", steps - 1, last
-        yield "{} does not divide {}", 256, n
-        yield "standard deviation {}. What", W.std()
-        yield r"close to $\ln 10 \approx {}$", np.log(10)
-        yield "batches of {}, a rate of {}, and three", 256, 0.2
+        yield "3584d2db: on {60000} images?", n
+        yield "44fcc32c: Each image has {784} pixels", len(W)
+        yield "why-bytes: images take {47} MB", run.train_set.images.nbytes / 1e6
+        yield "658a1f75: over {60000} images, with batches of {256}", n, 256
+        yield "9c9ac9a6: ${60000} / {256} = {234.375}$", n, 256, n / 256
+        yield "e80ca1b2: has {234} full batches and one more, of {96} images", steps - 1, last
+        yield "step_count: has {234} full batches and one of {96} images", steps - 1, last
+        yield "step_count: {256} does not divide {60000}", 256, n
+        yield "feea9193: standard deviation {0.01}. What", W.std()
+        yield r"4265da3b: close to $\ln 10 \approx {2.30}$", np.log(10)
+        yield "46efe6f0: batches of {256}, a rate of {0.2}, and three", 256, 0.2
         first_epoch = re.search(r"([\d.]+)%", run.printed["9d53907c"])[1]
         assert float(first_epoch) > 70  # "most images right"
-        yield "comes from {} different sets of weights", steps
-        yield "the answer is {}, not {}", (2 * 1 + 4) / 3, (1 + 4) / 2
-        yield "the last {} images the weight of {}", last, 256
-        yield "| **training** | {} |", fitting
-        yield "| **validation** | {} |", validation
-        yield "| **test** | {} |", tests
-        yield "on only {} images", len(run.few[1])
-        yield "gets all {} training images", len(run.few[1])
-        yield "stays near {~}%. Further", np.array(run.learning["validation images"])[-3:, 1]
-        yield "A rate of {} works well. What will a rate of {} give", run.best_lr, run.rates[-1]
-        yield "an accuracy of about {}%.", 1 / 10
-        yield "all the weights by {}", 1000
-        yield "Try rate {}, then {}, then {}.", 0.001, 0.3, 100
-        yield "a validation loss below {}.", GOAL
-        yield "At {} the curves are smooth and slow", 0.001
-        yield "At {} they start fast", 0.3
+        yield "running-figure: comes from {235} different sets of weights", steps
+        yield "4b009a30: the answer is {2}, not {2.5}", (2 * 1 + 4) / 3, (1 + 4) / 2
+        yield "4d7097e1: the last {96} images the weight of {256}", last, 256
+        yield "b3aab085: | **training** | {50000} |", fitting
+        yield "b3aab085: | **validation** | {10000} |", validation
+        yield "b3aab085: | **test** | {10000} |", tests
+        yield "3d1986f4: on only {100} images", len(run.few[1])
+        yield "2032093a: gets all {100} training images", len(run.few[1])
+        yield (
+            "2032093a: stays near {~70}%. Further",
+            np.array(run.learning["validation images"])[-3:, 1],
+        )
+        yield (
+            "21305fa5: A rate of {0.1} works well. What will a rate of {100} give",
+            run.best_lr,
+            run.rates[-1],
+        )
+        yield "21305fa5: an accuracy of about {10}%.", 1 / 10
+        yield "huge_rate: all the weights by {1000}", 1000
+        yield "d5fc19ff: Try rate {0.001}, then {0.3}, then {100}.", 0.001, 0.3, 100
+        yield "d5fc19ff: a validation loss below {0.5}.", GOAL
+        yield "33622a44: At {0.001} the curves are smooth and slow", 0.001
+        yield "33622a44: At {0.3} they start fast", 0.3
         huge, _ = run.validate(*run.train(*run.fit_set, lr=100, epochs=3))
-        yield "At {} the loss ends above {>}, yet most", 100, huge
-        yield "Rate {} reaches the goal … batches of {}", 0.1, 64
-        yield "Rate {} may get there", 0.3
+        yield "33622a44: At {100} the loss ends above {>50}, yet most", 100, huge
+        yield "33622a44: Rate {0.1} reaches the goal … batches of {64}", 0.1, 64
+        yield "33622a44: Rate {0.3} may get there", 0.3
         W_100, _ = run.train(*(part[: 100 * 256] for part in run.fit_set), lr=0.1, epochs=1)
         assert (run.trial(0.1)[0] == W_100).all()
-        yield "**trial** of {} steps", 100
-        yield "does not fall to {>}%", accuracy[-3:]
-        yield "From rate {} they are far past {>}", run.rates[-2], np.array(run.largest[-2:]) / 2
-        yield "far past {}, where", overflow
-        yield "rate {} had the lowest loss. … uses {}.", run.rates[loss.argmin()], 0.2
-        yield "best single run is at rate {}, … smaller at rate {}.", *reversed(run.finalists)
-        yield "**we choose {}**", run.best_lr
-        yield "at rate {} on all {} images", run.best_lr, n
-        yield "four epochs in batches of {}", 100
-        yield "About {~}% on images", run.p
-        yield "with {} images for {} weights and biases", n, W.size + b.size
-        yield "a **{~}% confidence interval**", run.covered
-        yield "for about {~}% of test sets", run.covered
-        yield "draw {} imaginary", len(run.imagined)
-        yield "Textbooks use {} where", special.ndtri(0.975)
+        yield "db0f3b94: **trial** of {100} steps", 100
+        yield "why-nan: does not fall to {>10}%", accuracy[-3:]
+        yield (
+            "why-nan: From rate {10} they are far past {>89}",
+            run.rates[-2],
+            np.array(run.largest[-2:]) / 2,
+        )
+        yield "why-nan: far past {89}, where", overflow
+        yield "luck: rate {0.1} had the lowest loss. … uses {0.2}.", run.rates[loss.argmin()], 0.2
+        yield (
+            "d2806f6a: best single run is at rate {0.2}, … smaller at rate {0.1}.",
+            *reversed(run.finalists),
+        )
+        yield "d2806f6a: **we choose {0.1}**", run.best_lr
+        yield "62ccf8cd: at rate {0.1} on all {60000} images", run.best_lr, n
+        yield "62ccf8cd: four epochs in batches of {100}", 100
+        yield "59bf1a86: About {~83}% on images", run.p
+        yield "59bf1a86: with {60000} images for {7850} weights and biases", n, W.size + b.size
+        yield "4b61c2d1: a **{~95}% confidence interval**", run.covered
+        yield "4b61c2d1: for about {~95}% of test sets", run.covered
+        yield "b12fd26c: draw {10000} imaginary", len(run.imagined)
+        yield "b12fd26c: Textbooks use {1.96} where", special.ndtri(0.975)
         if run.SEED == 0:
-            yield "With seed 0, … by {} points", 100 * gain(run)
+            yield "49d669be: With seed 0, … by {0.8} points", 100 * gain(run)
         people = 2 * np.sqrt(0.835 * (1 - 0.835) / 1000)  # as published
         assert abs(run.p - 0.835) < people
-        yield "The {}% for people … from {} images, … about {} points", 0.835, 1000, 100 * people
         yield (
-            "reach about {~}%, with a standard error of {} points",
+            "people: The {83.5}% for people … from {1000} images, … about {2} points",
+            0.835,
+            1000,
+            100 * people,
+        )
+        yield (
+            "0e2ca080: reach about {~83}%, with a standard error of {0.4} points",
             run.p,
             100 * run.standard_error,
         )

@@ -90,12 +90,15 @@ class TestLesson(EveryLesson):
         ].mean() > 0
 
     def claims(self, run):
-        yield "{} by {} picture", *run.test_set.images.shape[1:]
-        yield "each row adds up to {}", run.counts.sum(axis=1)
-        yield "about {~}% right on trousers, and under {<}% on shirts", *run.per_class[[1, 6]]
-        yield 'misled by "{}%"', run.per_class.mean()
-        yield "in {} of the {} cells", len(run.tops) * (len(run.tops) - 1), 10 * 9
-        yield "When the model says {}%", 0.9
+        yield "38369775: {28} by {28} picture", *run.test_set.images.shape[1:]
+        yield "dbd5f1cd: each row adds up to {1000}", run.counts.sum(axis=1)
+        yield (
+            "106dbc54: about {~95}% right on trousers, and under {<60}% on shirts",
+            *run.per_class[[1, 6]],
+        )
+        yield '106dbc54: misled by "{84}%"', run.per_class.mean()
+        yield "02611a81: in {12} of the {90} cells", len(run.tops) * (len(run.tops) - 1), 10 * 9
+        yield "8ee5c3f4: When the model says {90}%", 0.9
 
     def figures(self, run):
         labels, said, names = run.test_set.labels, run.predictions, run.class_names()

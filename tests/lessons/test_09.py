@@ -83,30 +83,32 @@ class TestLesson(EveryLesson):
 
     def claims(self, run):
         slid = run.predict(run.distort(run.test_set.images[[2]], slide=4))[0]
-        for phrase in ["says {}%", "a {}% claim", "claim about {}%", "its {}% claims"]:
-            yield phrase, 0.9
-        yield "never below {}", 1 / 10
+        yield "99274037: the model says {90}%", 0.9
+        yield "4182da84: a {90}% claim … claim about {90}%", 0.9, 0.9
+        yield "3f0d4e57: a {90}% claim", 0.9
+        yield "a9dace61: its {90}% claims", 0.9
+        yield "b721466f: never below {0.1}", 1 / 10
         blind = np.full(10_000, 0.1), run.test_set.labels == 0
         ((_, claimed, achieved),) = run.binned(*blind)
         assert run.calibration_error(*blind) == approx(0)
-        yield "a probability of {}, and breaks", claimed
-        yield "**(b)** {}.", claimed
-        yield "**(c)** {}, nearly", 1 - achieved
-        yield "are both {}, so", [claimed, achieved]
-        yield "It claims {}% and is right {}% of", claimed, achieved
-        yield "{} is its confidence", claimed
-        yield "{} is how often it is wrong", 1 - achieved
+        yield "a7ad8a53: a probability of {0.1}, and breaks", claimed
+        yield "a7ad8a53: **(b)** {0.1}.", claimed
+        yield "a7ad8a53: **(c)** {0.9}, nearly", 1 - achieved
+        yield "797fa0b3: are both {0.1}, so", [claimed, achieved]
+        yield "blind_model: It claims {10}% and is right {10}% of", claimed, achieved
+        yield "blind_model: {0.1} is its confidence", claimed
+        yield "blind_model: {0.9} is how often it is wrong", 1 - achieved
         near = run.confidence[run.near_90]
-        yield "between {}% and {}%", near.min(), near.max()
-        yield "into {} equal **bins**", 15
-        yield "an accuracy of about {~}%", run.right.mean()
-        yield "grows to about {}.", run.with_l2[2]
-        yield "We invert all {} test images", len(run.test_set.labels)
-        yield "a wrong answer with over {>}% confidence", slid.max()
-        yield "answers ankle boot, at about {~}%", slid[9]
-        yield "The model sees {} numbers", run.prepared.size
-        yield "{} by {}", *run.prepared.shape
-        yield "on {} home photos", 120  # docs/performance.md has that measurement
+        yield "3f0d4e57: between {85}% and {95}%", near.min(), near.max()
+        yield "e767488f: into {15} equal **bins**", 15
+        yield "8ae2dc18: an accuracy of about {~84}%", run.right.mean()
+        yield "5f4a0d55: grows to about {0.02}.", run.with_l2[2]
+        yield "31a854b0: We invert all {10000} test images", len(run.test_set.labels)
+        yield "dc559d33: a wrong answer with over {>90}% confidence", slid.max()
+        yield "96614951: answers ankle boot, at about {~99}%", slid[9]
+        yield "inverted: The model sees {784} numbers", run.prepared.size
+        yield "55c4ba0b: {28} by {28}", *run.prepared.shape
+        yield "7b9a7747: on {120} home photos", 120
 
     def figures(self, run):
         def diagram(images):

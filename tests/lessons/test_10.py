@@ -86,43 +86,54 @@ class TestLesson(EveryLesson):
 
     def claims(self, run):
         floor = min(run.symptom_3)
-        yield "We train on {} images", len(run.X)
+        yield "09aaf63a: We train on {6000} images", len(run.X)
         yield (
-            "the loss falls from {}, and accuracy rises to about {~}%",
+            "e66c6ebd: the loss falls from {2.3}, and accuracy rises to about {~80}%",
             run.healthy[0][0],
             run.healthy[-1][1],
         )
-        yield "never falls below {}", floor
-        yield "the number {} come from", floor
-        yield r"\approx {}$.", -np.log(np.e / (np.e + 9))
-        yield "caps the loss at {}", run.symptom_4[-1][1]
-        yield "the last row is {}, as", run.cross_entropy([[run.symptom_4[-1][0], 0]], [1])
-        yield "trains well at rate {}. Then someone tries rate {}", *run.symptom_5
-        yield "overflows past {}", np.log(np.finfo(np.float32).max)
-        yield "with batches of {} the real rate was {}", 100, 0.1 / 100
-        yield "divides by a fixed {}", 256
-        yield "The loss stays near {}", np.log(10)
-        yield "a probability of {} for every class", 1 / 10
-        yield "Guessing would score {}%", 1 / 10
-        yield "and {} should become 0", 128
-        yield "np.uint8) - {}`", 128
-        yield "$0 - {}$ wraps round to {}", 128, (np.zeros(1, np.uint8) - 128)[0]
+        yield "726c2a49: never falls below {1.46}", floor
+        yield "85425823: the number {1.46} come from", floor
+        yield r"9e4aad3e: \approx {1.46}$.", -np.log(np.e / (np.e + 9))
+        yield "2ec251fc: caps the loss at {16.12}", run.symptom_4[-1][1]
         yield (
-            "With only {} images, … the first {} aside",
+            "2ec251fc: the last row is {1000}, as",
+            run.cross_entropy([[run.symptom_4[-1][0], 0]], [1]),
+        )
+        yield "f7726c62: trains well at rate {0.1}. Then someone tries rate {10}", *run.symptom_5
+        yield "3b3b0202: overflows past {88.7}", np.log(np.finfo(np.float32).max)
+        yield "7c02c135: with batches of {100} the real rate was {0.001}", 100, 0.1 / 100
+        yield "7c02c135: divides by a fixed {256}", 256
+        yield "4bd0ca6d: The loss stays near {2.3}", np.log(10)
+        yield "a6e87aa8: a probability of {0.1} for every class", 1 / 10
+        yield "f54ac5b4: Guessing would score {10}%", 1 / 10
+        yield "68961f9f: and {128} should become 0", 128
+        yield "55df8042: np.uint8) - {128}`", 128
+        yield "9134b6ba: $0 - {128}$ wraps round to {128}", 128, (np.zeros(1, np.uint8) - 128)[0]
+        yield (
+            "107d5496: With only {500} images, … the first {100} aside",
             len(run.fit_rows) + len(run.val_rows),
             len(run.val_rows),
         )
-        yield "With {} parameters and {} images", run.W_10.size + run.b_10.size, len(run.fit_rows)
-        yield "trains for {} epochs, and keeps the last {} sets", 25, len(run.candidates)
-        yield "has {} images for validation and {} for testing", 100, 100
-        yield "with {} different pairs", len(run.trials)
         yield (
-            "about {} when the true class's logit is {} below",
+            "f15adebf: With {7850} parameters and {400} images",
+            run.W_10.size + run.b_10.size,
+            len(run.fit_rows),
+        )
+        yield (
+            "2ac7e2cb: trains for {25} epochs, and keeps the last {20} sets",
+            25,
+            len(run.candidates),
+        )
+        yield "2ac7e2cb: has {100} images for validation and {100} for testing", 100, 100
+        yield "cde74516: with {50} different pairs", len(run.trials)
+        yield (
+            "63186115: about {1000} when the true class's logit is {1000} below",
             run.cross_entropy([[1000, 0]], [1]),
             1000,
         )
-        yield "The softmax of `[{}, 0]`", 1000
-        yield "cases {} and {} |\n\nA result", 10, 11
+        yield "63186115: The softmax of `[{1000}, 0]`", 1000
+        yield "63186115: cases {10} and {11} | A result", 10, 11
 
     def figures(self, run):
         def against_healthy(patient):

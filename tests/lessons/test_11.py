@@ -117,53 +117,74 @@ class TestLesson(EveryLesson):
             float(re.search(rf"{row}.*?([\d.]+)%", published)[1]) / 100
             for row in ("five seeds", "converged")
         )
-        yield "Is {}% the limit", 0.83  # lesson 07's result
-        yield r"(w_0^2 + {} \, w_1^2)$, … The numbers 1 and {} are", steep, steep
-        yield r"$[w_0, {} \, w_1]$, … $1 - {}\eta$", steep, steep
-        yield "Any rate above {} makes … Here are {} steps", 2 / steep, len(run.zigzag) - 1
+        yield "b0262bff: Is {83}% the limit", 0.83
+        yield r"0a695ca0: (w_0^2 + {20} \, w_1^2)$, … The numbers 1 and {20} are", steep, steep
+        yield r"0a695ca0: $[w_0, {20} \, w_1]$, … $1 - {20}\eta$", steep, steep
+        yield (
+            "0a695ca0: Any rate above {0.1} makes … Here are {15} steps",
+            2 / steep,
+            len(run.zigzag) - 1,
+        )
         *others, average = (run.mean_square(run.sample, u) for u in run.tried.values())
         curvature = 0.1 * 0.9 * run.raw_value
-        yield "every $p_k$ is near {}.", 1 / 10
-        yield "is over {>} times as steep", average / max(others)
-        yield r"about ${} \times {} \times {} \approx {}$", 0.1, 0.9, run.raw_value, curvature
-        yield "runs it on {} images", len(run.half_set[1])
+        yield "9aa90ad9: every $p_k$ is near {0.1}.", 1 / 10
+        yield "651cd5c6: is over {>100} times as steep", average / max(others)
+        yield (
+            r"bbd0d843: about ${0.1} \times {0.9} \times {110} \approx {10}$",
+            0.1,
+            0.9,
+            run.raw_value,
+            curvature,
+        )
+        yield "58cf7ba6: runs it on {25000} images", len(run.half_set[1])
         assert run.validate(*run.final) == training.evaluate(
             *(part[:3000] for part in run.val_set), *run.final
         )
-        yield "on {} validation images", 3000
+        yield "58cf7ba6: on {3000} validation images", 3000
         velocity = np.zeros(2)
         for step in range(300):
             velocity = 0.9 * velocity + [1, (-1) ** step]
-        yield r"Take $\beta = {}$", 0.9
-        yield r"(1 - \beta) = {}$. … \approx {}$", *np.abs(velocity)
-        yield "At rate {}, plain SGD", 0.2
-        yield r"$\beta = {}$ makes steady steps ten times", 1 - 1 / 10
+        yield r"786002f5: Take $\beta = {0.9}$", 0.9
+        yield r"9d8318c5: (1 - \beta) = {10}$. … \approx {0.53}$", *np.abs(velocity)
+        yield "cdd83669: At rate {0.2}, plain SGD", 0.2
+        yield r"1fb8b088: $\beta = {0.9}$ makes steady steps ten times", 1 - 1 / 10
         few, many = len(run.small_set[1]), len(run.half_set[1])
-        yield "on {} images and on {}, for", few, many
-        yield "for about {~} steps each", [100 * np.ceil(few / 256), np.ceil(many / 256)]
-        yield "With {} images and no penalty", few
-        yield "With {} images, each seen only once", many
-        yield "a validation loss below {} with", GOAL
-        yield "momentum at rate {} still", 0.2
-        yield "five epochs on all {} images", len(run.train_set.labels)
-        yield "A little over {>}%, and", run.final_scores[1]
-        yield "A little over {~}%, and", run.final_scores[1]
-        yield "with {} epochs for each", int(re.search(r"epochs=(\d+)", benchmark)[1])
-        yield "no penalty, and scores about {}%", tuned
-        yield "stops falling. It scores about {}%", converged
-        yield "scores {}%.\n\nAll three", 0.842  # as published
+        yield "ca0db4c1: on {250} images and on {25000}, for", few, many
+        yield (
+            "ca0db4c1: for about {~100} steps each",
+            [100 * np.ceil(few / 256), np.ceil(many / 256)],
+        )
+        yield "52a44c04: With {250} images and no penalty", few
+        yield "52a44c04: With {25000} images, each seen only once", many
+        yield "a0d54786: a validation loss below {0.48} with", GOAL
+        yield "466e1b36: momentum at rate {0.2} still", 0.2
+        yield "3830987b: five epochs on all {60000} images", len(run.train_set.labels)
+        yield "de88d307: A little over {>84}%, and", run.final_scores[1]
+        yield "de88d307: A little over {~84}%, and", run.final_scores[1]
+        yield "de88d307: with {20} epochs for each", int(re.search(r"epochs=(\d+)", benchmark)[1])
+        yield "de88d307: no penalty, and scores about {84.5}%", tuned
+        yield "de88d307: stops falling. It scores about {84.7}%", converged
+        yield "de88d307: scores {84.2}%. All three", 0.842
         p = run.final_scores[1]
         assert np.abs(p - np.array([tuned, converged, 0.842])).max() < 2 * np.sqrt(
             p * (1 - p) / 10_000
         )
-        yield "our score's {}% interval", 0.95
-        yield "short runs on {} images", len(run.part[1])
-        yield "stops between {>}% and {<}%", [p, tuned, converged], [p, tuned, converged]
-        yield r"The loss is $\ln 2 \approx {}$", run.flat_loss
-        yield "nn.Linear({}, {})", *run.final[0].shape
-        yield "cannot fall below {}", -np.log(np.e / (np.e + 9))
-        yield "into about [{}, {}, {}]", *special.softmax([1, 0, 0])
-        yield "your first loss is about {}", np.log(10)
+        yield "de88d307: our score's {95}% interval", 0.95
+        yield "de88d307: short runs on {10000} images", len(run.part[1])
+        yield (
+            "9b715aea: stops between {>84}% and {<85}%",
+            [p, tuned, converged],
+            [p, tuned, converged],
+        )
+        yield r"2028b757: The loss is $\ln 2 \approx {0.69}$", run.flat_loss
+        yield "513fe340: nn.Linear({784}, {10})", *run.final[0].shape
+        yield "0d7ebaed: nn.Linear({784}, {10})", *run.final[0].shape
+        yield "logits_or_probabilities: cannot fall below {1.46}", -np.log(np.e / (np.e + 9))
+        yield (
+            "logits_or_probabilities: into about [{0.58}, {0.21}, {0.21}]",
+            *special.softmax([1, 0, 0]),
+        )
+        yield "8e418e7b: your first loss is about {2.3}", np.log(10)
 
     def figures(self, run):
         def runs(series):

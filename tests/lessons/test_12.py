@@ -6,12 +6,15 @@ import pytest
 from pytest import approx
 from scipy import optimize, stats
 
+from softmax_course.checker.course import lessons as declared
 from softmax_course.figures.picture import Picture
+from tests import prose
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
 from tests.pictures import assert_runs, texts
 from tests.running import run as run_notebook
 from tools import lessons
 
+FIRST_GENERAL = "c3f6a93a"  # from this cell on, the prose must hold for any table
 MARK = "> **With the penguins:**"
 
 
@@ -101,7 +104,11 @@ class TestLesson(EveryLesson):
         assert (run.low, run.high) == approx(tuple(exact), abs=0.015)
 
     def test_only_marked_paragraphs_speak_of_penguins(self, lesson):
-        parts = self.prose(lesson).split("## Look at the features")[1].split("\n\n")
+        texts = prose.places(lessons.read(self.path()), declared()[12])
+        titles = [shown.text for shown in lesson.shown.values() if isinstance(shown, Picture)]
+        places = list(texts)
+        later = [texts[place] for place in places[places.index(FIRST_GENERAL) :]]
+        parts = "\n\n".join(later + titles).split("\n\n")
         words = "penguin|bird|species|Adelie|Chinstrap|Gentoo|island|bill"
         assert [p for p in parts if re.search(words, p) and not p.startswith(MARK)] == []
 
@@ -140,45 +147,53 @@ class TestLesson(EveryLesson):
         parts = [len(rows) / run.n for rows in (run.training, run.validation, run.test)]
         z, ends = stats.norm.ppf(0.975), [part[-1][0] for part in run.curves.values()]
         plus_four = [run.coverage(truth, 4) for truth in (0.7, 0.9, 0.98)]
-        yield "{} birds in Antarctica", run.n
-        yield '"gb{}"', 18030
-        yield '"cp{}"', 1252
-        yield "{}% for training, {}% for validation and {}% for the test", *parts
-        yield "{}% are healthy and {}% are ill", 0.97, 1 - 0.97
-        yield "a validation accuracy of {}%", 0.95
-        yield "two classes gives {}%", 1 / 2
-        yield "finds about {}% of the ill", 0.95
-        yield '"healthy" scores {}%', 0.97
-        yield "is right for {}% of the patients", 0.97
-        yield "the accuracy to beat is about {~}%", run.baseline[1]
-        yield "a learning rate of {}, which worked", 0.1
+        yield "38916061: {344} birds in Antarctica", run.n
+        yield '0685b53d: "gb{18030}"', 18030
+        yield '0685b53d: "cp{1252}"', 1252
+        yield "stratified: {60}% for training, {20}% for validation and {20}% for the test", *parts
+        yield "28fa79d5: {97}% are healthy and {3}% are ill", 0.97, 1 - 0.97
+        yield "28fa79d5: a validation accuracy of {95}%", 0.95
+        yield "28fa79d5: two classes gives {50}%", 1 / 2
+        yield "28fa79d5: finds about {95}% of the ill", 0.95
+        yield 'a4c7d223: "healthy" scores {97}%', 0.97
+        yield "imbalanced_accuracy: is right for {97}% of the patients", 0.97
+        yield "056abcc1: the accuracy to beat is about {~43}%", run.baseline[1]
+        yield "368fec93: a learning rate of {0.1}, which worked", 0.1
         assert run.unscaled[0] > 1000  # "in the thousands or more"
-        yield "is {} times as large moves the logits a million", np.sqrt(1e6)
-        yield "stays below {<}% at every rate. … gets over {>}%", raw, standardised.max()
-        yield "at rates up to {}.", run.live[0].controls["lr"].max
-        yield "rate {} leaves the loss above {>}", 0.1, three_epochs(run, 0.1)[0]
-        yield "rate 1 takes it below {<}", three_epochs(run, 1)[0]
-        yield "at rate {} the accuracy is above {>}%", 100, three_epochs(run, 100)[1]
-        yield "and end below {<}.", ends
-        yield "It gets {} useless columns", run.Z_spoiled.shape[1] - run.d
-        yield "A training accuracy of {}% proves", 1
-        yield "gets at least {>}% of the training rows", run.curves["training"][-1][1]
-        yield "has {}% of its area within {} standard", 0.95, z
-        yield "**{}% confidence interval** … minus {} SE", 0.95, z
-        yield "that {}% of such intervals", 0.95
-        yield "made-up tests of {} rows", 70
-        yield "accuracy of {}%, … only about {~}% of the time", 0.98, run.coverage(0.98, 0)
-        yield "stays near or above {~}% in all", min(plus_four)
+        yield "counts-twice: is {1000} times as large moves the logits a million", np.sqrt(1e6)
         yield (
-            "of the {} test birds … more than {>} points",
+            "5a881761: stays below {<80}% at every rate. … gets over {>95}%",
+            raw,
+            standardised.max(),
+        )
+        yield "widget-question: at rates up to {100}.", run.live[0].controls["lr"].max
+        yield "1dd1bf0d: rate {0.1} leaves the loss above {>0.4}", 0.1, three_epochs(run, 0.1)[0]
+        yield "1dd1bf0d: rate 1 takes it below {<0.2}", three_epochs(run, 1)[0]
+        yield "1dd1bf0d: at rate {100} the accuracy is above {>90}%", 100, three_epochs(run, 100)[1]
+        yield "0310f2ee: and end below {<0.05}.", ends
+        yield "spoiled-copy: It gets {100} useless columns", run.Z_spoiled.shape[1] - run.d
+        yield "separable: A training accuracy of {100}% proves", 1
+        yield "422dbc44: gets at least {>99}% of the training rows", run.curves["training"][-1][1]
+        yield "why-196: has {95}% of its area within {1.96} standard", 0.95, z
+        yield "eebcb241: **{95}% confidence interval** … minus {1.96} SE", 0.95, z
+        yield "eebcb241: that {95}% of such intervals", 0.95
+        yield "plus-four: made-up tests of {70} rows", 70
+        yield (
+            "61caae4a: accuracy of {98}%, … only about {~75}% of the time",
+            0.98,
+            run.coverage(0.98, 0),
+        )
+        yield "61caae4a: stays near or above {~95}% in all", min(plus_four)
+        yield (
+            "c7c4933d: of the {69} test birds … more than {>6} points",
             len(run.test),
             100 * (run.high - run.low),
         )
-        yield "The usual {}% interval must", 0.95
-        yield "Set {} SE equal", z
+        yield "625a4ae0: The usual {95}% interval must", 0.95
+        yield "6cfc73bd: Set {1.96} SE equal", z
         rows = np.ceil(0.9 * 0.1 * (z / 0.01) ** 2)
-        yield "accuracy of {}% to within one point, you need {}", 0.9, rows
-        yield "with a **{}% interval**", 0.95
+        yield "df72c2d8: accuracy of {90}% to within one point, you need {3458}", 0.9, rows
+        yield "8b34f5b8: with a **{95}% interval**", 0.95
 
     def figures(self, run):
         by_rate = run.sweep | {"baseline": [run.baseline] * 9}
