@@ -10,7 +10,7 @@ from typing import NamedTuple
 from softmax_course.checker.kinds import Code, Exercise
 from softmax_course.checker.trials import right_results
 from softmax_course.language import LANGUAGES, tr
-from softmax_course.marking import _files, _notebook, _outline, _written
+from softmax_course.marking import _files, _names, _notebook, _outline, _written
 from softmax_course.marking._declarations import declared
 from softmax_course.marking._job import Declaration, Step
 from softmax_course.marking._needs import Needs
@@ -25,7 +25,8 @@ _COLUMNS = {"student", "total", "note"}
 @dataclass(frozen=True, eq=False)
 class Problem:
     exercise: Exercise
-    declarations: dict[str, Declaration]  # by what a check may call it
+    declaration: Declaration
+    keys: set[str]  # what a check may call it
     variable: str
     binding: Statement | None  # of the variable, in the notebook that was set
     cell: Cell
@@ -51,7 +52,7 @@ class Assignment:
     editions: list[list[Cell]]
     given: list[Statement]  # the code that is not part of an answer
     spare: list[Statement]  # what may stand in for cells that a student deleted
-    signposts: dict[str, tuple[Problem, str]]  # a line of prose: the problem under it, and its name
+    signposts: dict[str, Problem]  # a line of prose, and the problem under it
     path: Path
     is_shipped: bool
 
@@ -130,12 +131,13 @@ def _problem(
     cell = (binding or check.statement).cell
     end = row.index(asked[place + 1].check.statement) if place + 1 < len(asked) else len(row)
     above = cells[: cell.number - 1]
-    declarations = {exercise.name: declaration}
+    keys = {exercise.name}
     if sum(check.key in (other.check.key, other.exercise.name) for other in asked) == 1:
-        declarations[check.key] = declaration
+        keys.add(check.key)
     return Problem(
         exercise,
-        declarations,
+        declaration,
+        keys,
         check.variable or ("" if isinstance(exercise, Code) else "answer"),
         binding,
         cell,
@@ -152,7 +154,7 @@ def _asked(row: list[Statement], folder: Path) -> list[_Asked]:
     needs = Needs(row)
     for place, statement in enumerate(row):
         for check in statement.checks:
-            names = {node.id for node in ast.walk(check.exercise) if isinstance(node, ast.Name)}
+            names = _names.mentioned(check.exercise)
             steps = tuple(map(step, needs.of(names, row, place))) if names else ()
             declaration = Declaration(ast.unparse(check.exercise), steps, folder if names else None)
             exercise = declared(declaration)
@@ -174,11 +176,9 @@ def _own_version(after: Sequence[Statement]) -> str:
     return names[-1] if names else ""
 
 
-def _signposts(
-    editions: list[list[Cell]], problems: list[Problem]
-) -> dict[str, tuple[Problem, str]]:
+def _signposts(editions: list[list[Cell]], problems: list[Problem]) -> dict[str, Problem]:
     openings = _outline.openings(editions, [problem.cell for problem in problems])
-    found = {line: (problems[place], problems[place].name) for line, place in openings.items()}
+    found = {line: problems[place] for line, place in openings.items()}
     for problem in problems:  # another release may number it otherwise
-        found |= dict.fromkeys(_outline.wordings(problem.exercise.title), (problem, problem.name))
+        found |= dict.fromkeys(_outline.wordings(problem.exercise.title), problem)
     return found

@@ -15,7 +15,7 @@ from softmax_course.marking._files import Unreadable
 from softmax_course.marking._given import given
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._signs import signs
-from softmax_course.marking._statements import Check, Statement, statements
+from softmax_course.marking._statements import Check, Statement, bound_by, statements
 from softmax_course.notebooks.cells import checks as checks_in
 
 MOST_STATEMENTS = 3000
@@ -26,10 +26,9 @@ _DEFINES = ast.Assign | ast.AnnAssign | ast.FunctionDef | ast.ImportFrom | ast.P
 @dataclass(frozen=True, eq=False)
 class Attempt:
     problem: Problem
-    key: str  # which of the problem's exercises, since an older release may have asked another
     expression: str
     binding: Statement | None
-    check: Statement | None
+    check: Statement | None = None
 
     @property
     def statements(self) -> list[Statement]:
@@ -46,7 +45,7 @@ class Reading:
         if len(self.row) > MOST_STATEMENTS:
             raise Unreadable(tr("It has more than {} statements.").format(MOST_STATEMENTS))
         self.place = {statement: i for i, statement in enumerate(self.row)}
-        self._keys = {key: p for p in assignment.problems for key in p.declarations}
+        self._keys = {key: p for p in assignment.problems for key in p.keys}
         self._checks: list[Check] = []
         self._foreign: list[Check] = []
         for check in _by_name(self.row, self._keys):
@@ -88,7 +87,7 @@ class Reading:
 
     def _checked_as_they_are(self) -> Iterator[Attempt]:
         """A check of an expression, or of a name whose definition cannot be read."""
-        bound = {name for statement in self.row for name in statement.binds}
+        bound = bound_by(self.row)
         for check in self._checks:
             above = self.row[: self.place[check.statement]]
             cell = [s for s in above if s.cell is check.statement.cell]
@@ -97,7 +96,7 @@ class Reading:
             is_lost = check.variable not in bound and any(not s.checks for s in cell)
             if check.statement not in self.given and (not check.variable or is_spoilt or is_lost):
                 expression = ast.unparse(check.answer)
-                yield Attempt(self._keys[check.key], check.key, expression, None, check.statement)
+                yield Attempt(self._keys[check.key], expression, None, check.statement)
 
     def _bound(self) -> Iterator[Attempt]:
         expected = {problem.variable for problem in self._assignment.problems}
@@ -111,7 +110,7 @@ class Reading:
                     after = [c for c in checks if self.place[c.statement] < end]
                 for attempt in self._claims(name, binding, after, checks):
                     # What it holds or calls may have been changed, and then checked again.
-                    again = [c.statement for c in after if c.key == attempt.key]
+                    again = [c.statement for c in after if c.key in attempt.problem.keys]
                     again = [statement for statement in again if statement not in self.given]
                     yield replace(attempt, check=again[-1]) if again else attempt
 
@@ -122,11 +121,11 @@ class Reading:
 
         def by(found: list[Check]) -> list[Attempt]:
             last = {self._keys[check.key]: check for check in reversed(found)}
-            checked = [Attempt(p, c.key, name, binding, c.statement) for p, c in last.items()]
+            checked = [Attempt(p, name, binding, c.statement) for p, c in last.items()]
             return checked + of([p for p in self._sharing(list(last)) if p not in last])
 
         def of(problems: Sequence[Problem]) -> list[Attempt]:
-            return [self._unchecked(problem, name, binding) for problem in problems]
+            return [Attempt(problem, name, binding) for problem in problems]
 
         after = [check for check in after if check.statement not in self.given]
         if beside := [check for check in after if check.statement.cell is binding.cell]:
@@ -154,11 +153,6 @@ class Reading:
         """A teacher may check one answer against several exercises."""
         bindings = {problem.binding for problem in problems} - {None}
         return [p for p in self._assignment.problems if p in problems or p.binding in bindings]
-
-    def _unchecked(self, problem: Problem, name: str, binding: Statement) -> Attempt:
-        keys = [c.key for c in self._checks if self._keys[c.key] is problem and c.variable == name]
-        keys += [sign.key for sign in self._signs.values() if sign.problem is problem]
-        return Attempt(problem, keys[0] if keys else problem.name, name, binding, None)
 
     def _drop_foreign(self) -> None:
         """Leave out what is checked as the answer to some other exercise.
@@ -199,24 +193,22 @@ class Reading:
             bindings, free = list(group), [p for p in free if p.variable in names]
             if len(bindings) == len(free):
                 pairs = zip(free, bindings, strict=True)
-                self.found += [self._unchecked(p, p.variable, binding) for p, binding in pairs]
+                self.found += [Attempt(p, p.variable, binding) for p, binding in pairs]
             else:
                 self.strays += [binding for binding in bindings if not binding.is_blank]
 
     def _renamed(self) -> list[Attempt]:
         """A function under the problem's heading, which has another name and no check."""
-        taken = {name for s in self._assignment.given for name in s.binds}
-        taken |= {attempt.expression for attempt in self.found}
+        taken = bound_by(self._assignment.given) | {attempt.expression for attempt in self.found}
         found = []
         for problem in self._assignment.problems:
-            keys = {sign.key for sign in self._signs.values() if sign.problem is problem}
-            is_question = isinstance(problem.exercise, Question) and keys <= {problem.name}
+            is_question = isinstance(problem.exercise, Question)
             if is_question or any(attempt.problem is problem for attempt in self.found):
                 continue
             functions = [s for s in self.row if s.is_function and not s.binds & taken and s.binds]
             under = [s for s in functions if self._signs[s.cell].problem is problem]
             for (name,) in [s.binds for s in under if s.cell is under[0].cell][-1:]:
-                found += [self._unchecked(problem, name, s) for s in functions if name in s.binds]
+                found += [Attempt(problem, name, s) for s in functions if name in s.binds]
         return found
 
 

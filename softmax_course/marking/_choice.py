@@ -111,7 +111,7 @@ def _candidate(way: tuple[Entry, ...], assignment: Assignment) -> Candidate | No
 
 
 def _names_the_assignment(cells: list[Cell], assignment: Assignment) -> bool:
-    keys = {key for problem in assignment.problems for key in problem.declarations}
+    keys = {key for problem in assignment.problems for key in problem.keys}
     headings = {heading for cell in cells for heading in cell.headings}
     return bool(_checked_names(cells) & keys or headings & _landmarks(assignment))
 

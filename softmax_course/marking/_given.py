@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from softmax_course.marking import _names
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._notebook import Cell
-from softmax_course.marking._statements import Statement
+from softmax_course.marking._statements import Statement, bound_by
 
 
 def given(
@@ -17,7 +17,7 @@ def given(
     """
     shapes, ids = {s.shape for s in assignment.given}, {s.cell.id for s in assignment.given} - {""}
     asked = {problem.variable for problem in assignment.problems}
-    functions = {name for s in assignment.given if s.is_function for name in s.binds} - asked
+    functions = bound_by(s for s in assignment.given if s.is_function) - asked
     declarations = [statement for statement in row if statement.declares]
     references = {name for s in declarations for name in _names.references(s.node)} - asked
     elsewhere = {statement.shape for statement in row if statement.cell not in checked}

@@ -1,7 +1,12 @@
-"""Which of a notebook's names a piece of code binds, reads, or may change in place."""
+"""Which of a notebook's names a piece of code binds, reads, or may change in place.
+
+What is bound and read comes from the compiled code. `symtable` would take `del x` for a binding,
+and miss that `x += 1` reads x.
+"""
 
 import ast
 import dis
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
@@ -29,20 +34,31 @@ def read(code: CodeType) -> frozenset[str]:
     return _operands(list(codes(code)), "LOAD_NAME", "LOAD_GLOBAL")
 
 
+def bound_in_broken(text: str) -> frozenset[str]:
+    """The name that a statement with a syntax error starts to define."""
+    return frozenset(map("".join, re.findall(r"^\s*(?:def +(\w+)|(\w+) *[=＝])", text)))
+
+
+def mentioned(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def declared_global(node: ast.AST) -> set[str]:
+    return {name for part in ast.walk(node) if isinstance(part, ast.Global) for name in part.names}
+
+
 def changed(node: ast.AST) -> set[str]:
     """Whatever has a method called, or is passed to a function, counts as changed."""
     found: list[ast.expr] = []
     for part in ast.walk(node):
         match part:
-            case ast.Global(names):
-                found += [ast.Name(name) for name in names]
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
                 found.append(part)
             case ast.AugAssign(target) | (ast.Name(ctx=ast.Del()) as target):
                 found.append(target)
             case ast.Call(function, arguments, keywords) if root(function) not in _ONLY_LOOKING:
                 found += [function, *arguments, *(keyword.value for keyword in keywords)]
-    return {name for part in found if (name := root(part))}
+    return {name for part in found if (name := root(part))} | declared_global(node)
 
 
 def only_draws(node: ast.stmt) -> bool:
@@ -52,7 +68,7 @@ def only_draws(node: ast.stmt) -> bool:
 def declarations(node: ast.stmt) -> list[ast.Call]:
     """Its calls of `Code` and `Question`."""
     calls = (part for part in ast.walk(node) if isinstance(part, ast.Call))
-    return [call for call in calls if last_name(call.func) in ("Code", "Question")]
+    return [call for call in calls if _last_name(call.func) in ("Code", "Question")]
 
 
 def references(node: ast.stmt) -> set[str]:
@@ -70,7 +86,7 @@ def root(node: ast.expr) -> str | None:
     return node.id if isinstance(node, ast.Name) else None
 
 
-def last_name(node: ast.expr) -> str | None:
+def _last_name(node: ast.expr) -> str | None:
     """The `b` of `a.b`, and of `b`."""
     return getattr(node, "id", None) or getattr(node, "attr", None)
 

@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Collection, Iterable, Sequence
 
 from softmax_course.marking import _names
-from softmax_course.marking._statements import Statement
+from softmax_course.marking._statements import Statement, bound_by
 
 _REPLACES = ast.Assign | ast.AnnAssign | ast.FunctionDef | ast.ClassDef | ast.ImportFrom
 
@@ -17,7 +17,7 @@ class Needs:
         self._functions: dict[str, list[Statement]] = {}
         self._views: dict[str, set[str]] = {}  # after b = a[0], a change to b is a change to a
         self._data: set[str] = set()
-        self._imported = {name for s in row if s.is_import for name in s.binds}
+        self._imported = bound_by(s for s in row if s.is_import)
         self._changes: dict[Statement, set[str]] = {}
         for statement in row:
             value = getattr(statement.node, "value", None)
@@ -28,7 +28,7 @@ class Needs:
                     self._views.setdefault(name, set()).add(viewed)
             if not (statement.is_import or statement.is_function):
                 self._data |= statement.binds
-            self._data |= _declared_global(statement)
+            self._data |= _names.declared_global(statement.node)
 
     def of(
         self, names: set[str], row: Sequence[Statement], end: int, along: Collection[Statement] = ()
@@ -56,8 +56,7 @@ class Needs:
                 if isinstance(statement.node, _REPLACES) or not statement.code:
                     wanted -= statement.binds
                 wanted |= self._with_bodies(statement.reads)
-        bound = {name for statement in chosen for name in statement.binds}
-        return chosen[::-1], wanted - bound
+        return chosen[::-1], wanted - bound_by(chosen)
 
     def _matters(self, statement: Statement, wanted: set[str]) -> bool:
         match statement.node:
@@ -75,7 +74,7 @@ class Needs:
         if statement not in self._changes:
             names = _names.changed(statement.node)
             for function in self._bodies(self._with_bodies(statement.reads)):
-                outer = function.reads | _declared_global(function)
+                outer = function.reads | _names.declared_global(function.node)
                 names |= _names.changed(function.node) & outer
             self._changes[statement] = names.union(*(self._views.get(n, ()) for n in names))
         return self._changes[statement]
@@ -98,7 +97,3 @@ class Needs:
 def _has_body(statement: Statement) -> bool:
     value = getattr(statement.node, "value", statement.node)
     return isinstance(value, ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.If | ast.Try)
-
-
-def _declared_global(function: Statement) -> set[str]:
-    return {name for n in ast.walk(function.node) if isinstance(n, ast.Global) for name in n.names}

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from softmax_course.marking._job import Status
 
 
+def shortened(text: str, most: int) -> str:
+    return text[:most] + " […]" * (len(text) > most)
+
+
 @dataclass(frozen=True)
 class Answer:
     status: Status = "not attempted"

@@ -12,7 +12,6 @@ class Sign:
     """A stretch of the notebook, from one of the assignment's headings to the next."""
 
     problem: Problem | None = None
-    key: str = ""  # the name of the exercise that the heading announces
 
 
 def signs(cells: Sequence[Cell], assignment: Assignment) -> dict[Cell, Sign]:
@@ -22,8 +21,8 @@ def signs(cells: Sequence[Cell], assignment: Assignment) -> dict[Cell, Sign]:
     for cell in cells:
         for line in [] if cell.is_code else [cell.first_line, *cell.headings]:
             title = line.partition("·")[2].strip()
-            if post := assignment.signposts.get(title) or assignment.signposts.get(line):
-                sign = sign if post == (sign.problem, sign.key) else Sign(*post)
+            if problem := assignment.signposts.get(title) or assignment.signposts.get(line):
+                sign = sign if problem is sign.problem else Sign(problem)
             elif line in headings or (title and line.startswith("#")):
                 sign = Sign()
         found[cell] = sign

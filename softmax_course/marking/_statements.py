@@ -54,9 +54,7 @@ class Statement:
 
     @cached_property
     def binds(self) -> frozenset[str]:
-        if self.code:
-            return _names.bound(self.code)
-        return frozenset(map("".join, re.findall(r"^\s*(?:def +(\w+)|(\w+) *[=＝])", self.text)))
+        return _names.bound(self.code) if self.code else _names.bound_in_broken(self.text)
 
     @cached_property
     def reads(self) -> frozenset[str]:
@@ -97,6 +95,10 @@ def statements(cells: Iterable[Cell], owner: str = "cell") -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):  # such as for "\d"
         found = [s for cell in cells for s in _in_cell(cell, f"<{owner} {cell.number}>")]
     return [s for s in found if s.is_function or "get_ipython" not in s.reads]  # no magics
+
+
+def bound_by(row: Iterable[Statement]) -> set[str]:
+    return {name for statement in row for name in statement.binds}
 
 
 def _in_cell(cell: Cell, filename: str) -> list[Statement]:

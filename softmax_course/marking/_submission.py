@@ -14,7 +14,7 @@ from softmax_course.marking._files import Entry, Unreadable
 from softmax_course.marking._job import Job, Task, Verdict
 from softmax_course.marking._judging import BORROWED, UNRUN
 from softmax_course.marking._process import Limits
-from softmax_course.marking._results import Answer, Note, Result
+from softmax_course.marking._results import Answer, Note, Result, shortened
 from softmax_course.marking._students import Student
 from softmax_course.marking._tasks import Planner
 
@@ -55,9 +55,8 @@ class Submission:
         if verdict.mistake in (UNRUN, BORROWED, "endless_loop"):  # or only a busy machine
             self.result.notes.append(Note(f"{problem.label}: {answer.finding}"))
         if verdict.status == "wrong" and answer.remark and len(self.shown[problem.name]) > 1:
-            self.result.notes.append(
-                Note(f"{problem.label}: {answer.remark}")
-            )  # another may be right
+            # Another attempt may be right.
+            self.result.notes.append(Note(f"{problem.label}: {answer.remark}"))
 
 
 def prepare(student: Student, assignment: Assignment, limits: Limits, language: str) -> Submission:
@@ -124,5 +123,4 @@ def _shown(attempt: Attempt, task: Task, reading: Reading) -> Answer:
         remarks.append(text.format(count, cell.number))
     if not cell.is_code:
         remarks.append(tr("Cell {} is not a code cell, and was read as one.").format(cell.number))
-    code = code[:LONGEST_CODE] + " […]" * (len(code) > LONGEST_CODE)
-    return Answer(code=code, remark=" ".join(remarks))
+    return Answer(code=shortened(code, LONGEST_CODE), remark=" ".join(remarks))

@@ -9,7 +9,7 @@ from softmax_course.marking._assignment import Assignment, step
 from softmax_course.marking._attempts import Attempt, Reading
 from softmax_course.marking._job import Task
 from softmax_course.marking._needs import Needs
-from softmax_course.marking._statements import Statement
+from softmax_course.marking._statements import Statement, bound_by
 
 
 class Planner:
@@ -27,7 +27,7 @@ class Planner:
             and attempt.binding not in self._given
             if attempt.expression == attempts[0].expression
         } - {attempts[0].binding for attempts in reading.attempts.values() if attempts}
-        filled = {name for s in reading.row if not s.is_blank for name in s.binds}
+        filled = bound_by(s for s in reading.row if not s.is_blank)
         self._outdated |= {s for s in reading.row if s.is_blank and s.binds & filled}
         self._row = reading.row + assignment.spare
         self._needs = Needs(self._row)
@@ -43,13 +43,12 @@ class Planner:
 
         row = [s for s in self._row if s is last or not is_left_out(s)]
         tree = ast.parse(attempt.expression)
-        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        needed = self._needs.of(names, row, row.index(last) + 1, own)
+        needed = self._needs.of(_names.mentioned(tree), row, row.index(last) + 1, own)
         steps = {s: step(s, s in self._given) for s in needed}
         written = [tree, *(s.node for s in needed if s not in self._given)]
         secret = "reference" if isinstance(attempt.problem.exercise, Code) else "right"
         return Task(
-            attempt.problem.declarations[attempt.key],
+            attempt.problem.declaration,
             tuple(steps[s] for s in needed),
             attempt.expression,
             own={steps[s] for s in own if s in steps},

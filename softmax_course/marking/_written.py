@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from softmax_course.marking._notebook import Cell
+from softmax_course.marking._results import shortened
 from softmax_course.notebooks.cells import checks
 from softmax_course.notebooks.update.notes import NOTE
 
@@ -63,8 +64,7 @@ def answers(cells: Sequence[Cell], asked: list[Question], editions: list[list[Ce
         paragraphs = (paragraph.split("\n") for paragraph in re.split(r"\n\s*\n", text))
         added = [p for p in paragraphs if any(line.strip() not in printed for line in p if line)]
         found[current] += ["\n".join(lines) for lines in added if "".join(lines).strip("$` ")]
-    texts = ["\n\n".join(found[question]).strip() for question in asked]
-    return [text[:LONGEST] + " […]" * (len(text) > LONGEST) for text in texts]
+    return [shortened("\n\n".join(found[question]).strip(), LONGEST) for question in asked]
 
 
 def _groups(cells: list[Cell]) -> list[list[Cell]]:
