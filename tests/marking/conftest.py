@@ -6,10 +6,25 @@ import pytest
 
 from helpers.language import set_language
 from softmax_course.marking import _assignment, _class, _declarations, _judging, _process, cli
+from tests.marking import made_up
 from tests.marking.handing_in import Marked, write
 
 _load = _assignment.load
-_load_shipped = cache(_load)
+
+
+@cache
+def _load_shipped(name, language, notebooks):
+    return _load(name, language)
+
+
+@pytest.fixture(scope="session")
+def made_up_notebooks(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("notebooks"), made_up.files())
+
+
+@pytest.fixture
+def made_up_course(made_up_notebooks, monkeypatch):
+    monkeypatch.setattr(_assignment, "NOTEBOOKS", made_up_notebooks)
 
 
 @pytest.fixture
@@ -17,7 +32,9 @@ def mark(tmp_path, monkeypatch):
     """Run the command on {path: content}, on one notebook's cells, or on a path."""
 
     def load(name, language):
-        return (_load_shipped if name in _assignment.shipped() else _load)(name, language)
+        if name in _assignment.shipped():
+            return _load_shipped(name, language, _assignment.NOTEBOOKS)
+        return _load(name, language)
 
     def mark(handed_in, assignment="03", *options):
         if isinstance(handed_in, list):

@@ -8,8 +8,6 @@ import zipfile
 from functools import cache
 from html.parser import HTMLParser
 
-import nbformat
-
 from benchmarks.marking import solved
 from softmax_course.marking._assignment import shipped
 from tools import lessons
@@ -32,18 +30,9 @@ def prose(source, *tags):
     return {"cell_type": "markdown", "source": source, "metadata": {"tags": list(tags)}}
 
 
-def released(name, edition):
-    """`edition` is a commit, and then any folder: "c9594fa zh/"."""
-    commit, _, folder = edition.partition(" ")
-    with zipfile.ZipFile(lessons.ROOT / "tests" / "released" / commit / "lessons.zip") as old:
-        (path,) = [n for n in old.namelist() if n.startswith(f"{folder}{name}_")]
-        return nbformat.reads(old.read(path).decode("utf-8"), as_version=4)
-
-
 @cache
 def _cells(name, edition, is_solved):
-    is_today = edition in ("en", "zh")
-    notebook = lessons.read(shipped(edition)[name]) if is_today else released(name, edition)
+    notebook = lessons.read(shipped(edition)[name])
     cells = (solved(notebook) if is_solved else notebook).cells
     return json.loads(json.dumps([cell | {"outputs": []} for cell in cells]))
 

@@ -9,14 +9,13 @@ from tests.marking.handing_in import (
     answer,
     bare,
     code,
-    done,
     place,
     prose,
-    untouched,
     without_checks,
 )
+from tests.marking.made_up import done, untouched
 
-pytestmark = [pytest.mark.usefixtures("in_process"), pytest.mark.in_step]
+pytestmark = pytest.mark.usefixtures("in_process", "made_up_course")
 
 RIGHT, NAIVE = RIGHT_SOFTMAX + CHECK_SOFTMAX, NAIVE_SOFTMAX + CHECK_SOFTMAX
 BLANK = "def my_softmax(logits):\n    return ...\n" + CHECK_SOFTMAX
@@ -81,11 +80,11 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_rearranged_notebook_keeps_its_marks_and_gains_none(change, mark):
-    partly = answer(done("04"), "lowest_loss", 'answer = "a"')
-    partly = answer(partly, "entropy", "def my_entropy(q):\n    return ...")
-    files = {"ada.ipynb": partly, "bo.ipynb": untouched("04")}
-    marked = mark({name: CHANGES[change](cells) for name, cells in files.items()}, "04")
-    assert marked.lost() == ["lowest_loss", "entropy"]
+    partly = answer(done("03"), "softmax_by_hand", 'answer = "c"')
+    partly = answer(partly, "logits_for", "def my_logits(p):\n    return ...")
+    files = {"ada.ipynb": partly, "bo.ipynb": untouched("03")}
+    marked = mark({name: CHANGES[change](cells) for name, cells in files.items()})
+    assert marked.lost() == ["softmax_by_hand", "logits_for"]
     assert marked.totals["bo"] == 0 and "✗" not in marked.page("bo").text
 
 
@@ -178,18 +177,33 @@ def test_a_folded_solution_is_not_an_answer(kind, mark):
     assert mark(cells).totals == {"ada": 0}
 
 
-def test_the_clinics_patient_may_be_mended_where_it_lies(mark):
-    cells = untouched("10")
-    patient = cells[place(cells, "def accuracy_1")]
-    patient["source"] = patient["source"].replace("== labels", "== labels.ravel()")
-    marked = mark(cells, "10")
-    assert marked.totals == {"ada": 1} and marked.rows["ada"]["mend_accuracy"] == "1"
+def test_faulty_code_may_be_mended_where_the_assignment_first_shows_it(mark):
+    mended = untouched("hw1")
+    mended[place(mended, "def my_softmax")]["source"] = RIGHT_SOFTMAX
+    marked = mark({"ada.ipynb": mended, "bo.ipynb": untouched("hw1")}, "hw1")
+    assert marked.totals == {"ada": 1, "bo": 0} and "✗" not in marked.page("bo").text
 
 
 def test_a_function_calls_the_last_attempt_at_an_earlier_problem(mark):
-    cells = answer(done("07"), "own_softmax", "def my_softmax(logits):\n    return logits")
-    assert mark(cells, "07").lost() == ["own_softmax", "own_gradients", "own_loop"]
-    assert mark([*cells, code(RIGHT_SOFTMAX)], "07").lost() == []
+    calling = "def my_probability(z):\n    return my_softmax(np.stack([0 * z, z], -1))[..., 1]"
+    cells = answer(done("03"), "softmax", "def my_softmax(logits):\n    return logits")
+    cells = answer(cells, "two_classes", calling)
+    assert mark(cells).lost() == ["softmax", "two_classes"]
+    assert mark([*cells, code(RIGHT_SOFTMAX)]).lost() == []
+
+
+def test_a_heading_is_known_by_its_title_in_either_language_whatever_its_number(mark):
+    files = {}
+    for edition in ("en", "zh"):
+        cells = bare(without_checks(answer(done("03", edition), "divide_by_sum")))
+        files[f"{edition}.ipynb"] = [c | {"source": c["source"].replace("3.", "9.")} for c in cells]
+    marked = mark(files)
+    assert marked.lost("en") == marked.lost("zh") == ["divide_by_sum"]
+
+
+def test_a_function_whose_name_ends_in_check_is_no_check(mark):
+    later = code('answer = "a"\ngradient_check("large_logits", answer)')
+    assert mark([*done("03"), later]).lost() == []
 
 
 @pytest.mark.parametrize(

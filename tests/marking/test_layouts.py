@@ -11,14 +11,13 @@ from tests.marking.handing_in import (
     answer,
     code,
     contents,
-    done,
     saved,
-    untouched,
     write,
     zipped,
 )
+from tests.marking.made_up import done, untouched
 
-pytestmark = pytest.mark.usefixtures("in_process")
+pytestmark = pytest.mark.usefixtures("in_process", "made_up_course")
 
 FIRST, SECOND = 'check("divide_by_sum", "c")', 'check("large_logits", "c")'
 ONE, TWO, WRONG = [code(FIRST)], [code(FIRST), code(SECOND)], [code(FIRST.replace('"c"', '"a"'))]
@@ -114,13 +113,13 @@ def test_namesakes_and_anonymous_students_stay_apart(mark):
         *("2026_11_a", "2026_12_b"),
         *("anon_B3ddf", "anon_x7Kq2", "liwei (11)", "liwei (12)", "Participant (9)", "s-1", "s-2"),
     ]
-    assert "late" in marked.note("liwei (12)") and marked.note("liwei (11)") == ""
+    assert "late" in marked.note("liwei (12)") and "late" not in marked.note("liwei (11)")
 
 
 def test_a_home_folder_gives_the_notebook_that_was_worked_in(mark):
     home = {
         "03_softmax.ipynb": untouched("03"),
-        "07_training.ipynb": done("07"),  # which has a my_softmax too
+        "07_training.ipynb": [code(RIGHT_SOFTMAX + 'check("own_softmax", my_softmax)')],
         "zh/03_softmax.ipynb": untouched("03", "zh"),
     }
     begun = answer(untouched("03", "zh"), "softmax", RIGHT_SOFTMAX)
@@ -132,7 +131,7 @@ def test_a_home_folder_gives_the_notebook_that_was_worked_in(mark):
 
 
 def test_starting_code_in_the_other_edition_is_no_rival(mark):
-    marked = mark({"ada/hw3.ipynb": done("hw3"), "ada/zh/hw3.ipynb": untouched("hw3", "zh")}, "hw3")
+    marked = mark({"ada/hw1.ipynb": done("hw1"), "ada/zh/hw1.ipynb": untouched("hw1", "zh")}, "hw1")
     assert marked.lost() == [] and "Need a look0" in marked.teachers.text
 
 
@@ -149,8 +148,15 @@ def test_of_two_files_the_fuller_counts_and_then_the_later(mark, tmp_path):
         os.utime(folder / name, (0, 2e9 if name in ("bo/b.ipynb", "cy/a.ipynb") else 1e9))
     marked = mark(folder)
     assert marked.totals == {"ada": 1, "bo": 2, "cy": 1, "di": 1}
-    assert marked.note("bo") == "Marked a.ipynb, which has the most answers, and not b.ipynb."
+    assert "Marked a.ipynb, which has the most answers, and not b.ipynb." in marked.note("bo")
     assert "ada (1).ipynb" in marked.note() and marked.note() in marked.teachers.text
+
+
+def test_the_file_that_an_update_kept_counts_only_if_no_other_has_an_answer(mark):
+    new = {"ada": ONE, "bo": untouched("03")}
+    files = {f"{student}/03_softmax.ipynb": cells for student, cells in new.items()}
+    marked = mark(files | {f"{student}/before-update-1_03_softmax.ipynb": TWO for student in new})
+    assert marked.totals == {"ada": 1, "bo": 2} and "which an update kept" in marked.note()
 
 
 def with_flag(archive, flag):
@@ -167,6 +173,8 @@ UNMARKABLE = {
     "odd.ipynb": ('{"cells": [1, null]}', "damaged"),
     "deep.ipynb": ("[" * 100_000, "not a notebook"),
     "long.ipynb": ([code("")] * (_notebook.MOST_CELLS + 1), "more than 2000 cells"),
+    "tall.ipynb": ([code(FIRST + "\n" * 20_001)], "20000 lines"),
+    "wide.ipynb": ([code(FIRST + " " * 5_000_000)], "5000000 characters"),
     "busy.ipynb": ([code(FIRST + "\nx = 1" * 3000)], "3000 statements"),
     "nested.ipynb": ([code(FIRST.replace('"c"', "1" + "+1" * 400))], "nested too deeply"),
     "other.ipynb": ([code('check("entropy", f)')], "No notebook of this assignment"),
@@ -275,7 +283,7 @@ def test_a_home_folder_that_may_not_be_read_says_so(mark, monkeypatch):
         ("missing --assignment 03 --out out", "no folder or zip"),
         ("empty --assignment 03 --out out", "holds no submissions"),
         ("broken.zip --assignment 03 --out out", "cannot read .*broken.zip. It is damaged"),
-        ("class --assignment 77 --out out", "no assignment 77.* 03 .* hw1"),
+        ("class --assignment 77 --out out", "no assignment 77.* 03 hw1"),
         ("class --assignment 03 --out class", "never changed"),
         ("class --assignment 03 --out class/ada", "never changed"),
         ("class --assignment 03 --out class/ada/marks", "never changed"),

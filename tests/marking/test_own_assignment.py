@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.marking.handing_in import answer, code, contents, done, prose, write
+from tests.marking.handing_in import answer, code, contents, prose, write
+from tests.marking.made_up import done
 from tools.lessons import ROOT, snippets
 
 IMPORTS = "import numpy as np\nfrom helpers.exercises import Case, Code, Mistake, Question, check\n"

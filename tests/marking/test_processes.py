@@ -10,15 +10,17 @@ import psutil
 import pytest
 
 from tests.marking.handing_in import (
+    CHECK_SOFTMAX,
     RIGHT_SOFTMAX,
     Marked,
     answer,
     code,
     contents,
-    done,
-    untouched,
     write,
 )
+from tests.marking.made_up import IMPORTS, done, untouched
+
+pytestmark = pytest.mark.usefixtures("made_up_course")  # COMMAND has the real one
 
 # name: (a line that goes wrong, what the student is told)
 FAULTS = {
@@ -91,7 +93,7 @@ def test_a_limit_that_python_cannot_start_in_gives_an_error_and_no_marks(mark, t
 
 @pytest.mark.in_step
 def test_chinese_names_and_pages_under_an_ascii_locale(tmp_path):
-    write(tmp_path / "作业", {"王芳.ipynb": done("03", "zh")})
+    write(tmp_path / "作业", {"王芳.ipynb": [code(IMPORTS), code(RIGHT_SOFTMAX + CHECK_SOFTMAX)]})
     subprocess.run(
         [*COMMAND, "作业", "--assignment", "03", "--out", "成绩", "--lang", "zh"],
         cwd=tmp_path,
@@ -99,7 +101,7 @@ def test_chinese_names_and_pages_under_an_ascii_locale(tmp_path):
         check=True,
     )
     marked = Marked(tmp_path / "成绩")
-    assert marked.lost("王芳") == [] and "✓ 正确" in marked.page("王芳").text
+    assert marked.totals == {"王芳": 1} and "✓ 正确" in marked.page("王芳").text
 
 
 def assert_gone(pids):

@@ -7,6 +7,7 @@ import pytest
 
 from helpers.exercises import check
 from helpers.language import set_language
+from softmax_course.checker.course import by_name
 from tests.marking.handing_in import (
     NAIVE_SOFTMAX,
     Page,
@@ -14,17 +15,16 @@ from tests.marking.handing_in import (
     bare,
     code,
     contents,
-    done,
     prose,
-    untouched,
     write,
     zipped,
 )
+from tests.marking.made_up import LABEL, done, untouched
 
-pytestmark = [pytest.mark.usefixtures("in_process"), pytest.mark.in_step]
+pytestmark = pytest.mark.usefixtures("in_process", "made_up_course")
 
 ONE = [code('check("divide_by_sum", "c")')]
-LABEL = "**Answer to problem 8**"
+SOFTMAX, LARGE_LOGITS = (by_name()[name].title for name in ("softmax", "large_logits"))
 
 
 @pytest.fixture
@@ -54,25 +54,26 @@ def writing(*cells, edition="en"):
 def test_the_teachers_page_counts_the_mistakes_and_says_where_to_look(mark, small_class):
     text = mark(small_class).teachers.text
     assert "Submissions marked3 / 4" in text and "Median mark4 / 6" in text
-    assert "3.4 · A softmax that cannot overflow ✓ 1 ✗ 2 33%" in text
-    assert "3.3 · Predict a large shift ✓ 2 ○ 1 67%" in text
+    assert f"3.4 · {SOFTMAX} ✓ 1 ✗ 2 33%" in text
+    assert f"3.3 · {LARGE_LOGITS} ✓ 2 ○ 1 67%" in text
     commonest = text.partition("What to go over")[2].partition("Who made")[0]
-    assert f"2of 3 3.4 · A softmax that cannot overflow {overflow()}" in commonest
+    assert f"2of 3 3.4 · {SOFTMAX} {overflow()}" in commonest
     assert commonest.index("3.4") < commonest.index("1of 3 3.1")
     assert "np.exp(logits).sum" in commonest and "Adaeze" not in commonest
-    assert "(a) Good probabilities" in commonest  # or the example's letter would mean nothing
-    assert "Revisit: 03 · Softmax › A much larger shift" in commonest
+    assert "Question 3.1." in commonest  # or the example's letter would mean nothing
+    assert "Revisit: 03 · Softmax › Large logits" in commonest
     assert "need a look Dmitri Could not read" in text
 
 
 def test_a_students_page_has_their_answers_and_nobody_elses(mark, small_class):
     text = mark(small_class).page("Bohdan").text
     assert "4 / 6" in text and overflow() in text and "np.exp(logits).sum" in text
-    assert "3.3 · Predict a large shift○ Not attempted" in text
+    assert f"3.3 · {LARGE_LOGITS}○ Not attempted" in text
     assert not re.search("Adaeze|Chiara|Dmitri", text)
     assert "logits.max" not in text and 'answer = "a"' not in text
 
 
+@pytest.mark.in_step
 def test_the_pages_and_diagnoses_come_in_chinese(mark, small_class):
     marked = mark(small_class, "03", "--lang", "zh")
     set_language("zh")
@@ -90,17 +91,29 @@ def test_the_pages_and_diagnoses_come_in_chinese(mark, small_class):
         lambda: writing(prose(f"{LABEL}: Order stays.\nCosts move.")),
         lambda: writing(prose("Order stays."), prose("#### My second part\n\nCosts move.")),
         lambda: writing(code(f"{LABEL}\n\nOrder stays."), code("# Costs move.")),
-        lambda: writing(prose("**第 8 题的回答**\n\nOrder stays. Costs move."), edition="zh"),
+        lambda: writing(prose("**第 2 题的回答**\n\nOrder stays. Costs move."), edition="zh"),
         lambda: [prose(f"{LABEL}\n\nOrder stays. Costs move."), *untouched("hw1")],
     ],
 )
 def test_written_answers_are_gathered_and_only_the_teacher_gets_the_guide(notebook, mark):
     marked = mark({"ada.ipynb": bare(notebook()), "bo.ipynb": untouched("hw1", "zh")}, "hw1")
     written = marked.teachers.text.partition("Written answers")[2]
-    assert re.search("colleague says.*Give them for.*ada ?Order stays.*Costs move. ○.*bo", written)
+    assert re.search("order change.*Give a point.*ada ?Order stays.*Costs move. ○.*bo", written)
     own = marked.page().text.partition("Written answers")[2]
-    assert "Order stays." in own and not re.search("Give them for|Double-click|colleague", own)
-    assert "Revisit: lesson 04, Why not train on accuracy?" in marked.page().text
+    assert "Order stays." in own and not re.search("Give a point|Write here|order change", own)
+    assert "Revisit: Large logits" in marked.page().text
+
+
+def test_a_written_answer_has_its_code_but_no_check_and_ends_at_the_next_heading(mark):
+    cells = writing(code("gradient_check(f, w)"), code('check("softmax", softmax)'))
+    written = mark([*cells, prose("Goodbye.")], "hw1").page().text.partition("Written answers")[2]
+    assert "gradient_check(f, w)" in written and not re.search("softmax|Goodbye", written)
+
+
+def test_a_very_long_answer_is_cut_short_and_says_so(mark):
+    cells = answer(writing(prose("w" * 20_001)), "softmax", f"my_softmax = '{'c' * 5000}'")
+    text = mark(cells, "hw1").page().text
+    assert " " + "w" * 20_000 + " […]" in text and "c […]" in text
 
 
 def test_what_a_student_wrote_stays_text_and_the_pages_load_nothing(mark):
@@ -110,7 +123,7 @@ def test_what_a_student_wrote_stays_text_and_the_pages_load_nothing(mark):
         r"$$x^2$$ {{ 7 * 7 }}"
     )
     hostile = hostile.replace("</script> ", "</script>\n\nAnd ")
-    cells = answer(writing(prose(f"{LABEL}\n\n{hostile}")), "middle_class", "answer = '<script>'")
+    cells = answer(writing(prose(f"{LABEL}\n\n{hostile}")), "softmax", "my_softmax = '<script>'")
     marked = mark({"ada.ipynb": cells}, "hw1")
     for page in marked.page(), marked.teachers:
         assert "<script>alert(1)</script>" in page.text and "{{ 7 * 7 }}" in page.text
