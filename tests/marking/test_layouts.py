@@ -149,7 +149,8 @@ def test_of_two_files_the_fuller_counts_and_then_the_later(mark, tmp_path):
     marked = mark(folder)
     assert marked.totals == {"ada": 1, "bo": 2, "cy": 1, "di": 1}
     assert "Marked a.ipynb, which has the most answers, and not b.ipynb." in marked.note("bo")
-    assert "ada (1).ipynb" in marked.note() and marked.note() in marked.teachers.text
+    choice = "Marked ada (1).ipynb, the last of those with the most answers"
+    assert choice in marked.note() and choice in marked.teachers.text
 
 
 def test_the_file_that_an_update_kept_counts_only_if_no_other_has_an_answer(mark):
