@@ -28,7 +28,7 @@ _ABOUT = re.compile(r"about|near|roughly|around|approx|a little", re.IGNORECASE)
 # Where a number states nothing: in code, an address, or the name of a lesson or an exercise.
 _NOT_STATED = re.compile(
     r"```.*?```|\[[^\]\n]*\]\([^)]*\)|^#[^\n]*|\b[Ll]essons? \d\d(?:(?:, | and | to )\d\d)*"
-    r"|^\| \d\d(?: and \d\d)? \||About \d+ minutes|\\[a-z]*frac\d\d|(?:float|uint)\d+",
+    r"|^\| \d\d(?: and \d\d)? \||[Aa]bout \d+ minutes|\\[a-z]*frac\d\d|(?:float|uint)\d+",
     re.DOTALL | re.MULTILINE,
 )
 

@@ -50,6 +50,8 @@ def test_code_formulas_and_slides_are_the_same(path):
     differing = []
     for ours, theirs in zip(english.cells, chinese.cells, strict=True):
         theirs.metadata.pop("translates", None)
+        slides = [cell.metadata.get("slideshow", {}).pop("text", "") for cell in (ours, theirs)]
+        assert formulas(slides[0]) == formulas(slides[1])
         assert (ours.id, ours.cell_type, ours.metadata) == (
             theirs.id,
             theirs.cell_type,
@@ -68,11 +70,12 @@ def test_code_formulas_and_slides_are_the_same(path):
 def test_each_paragraph_has_the_same_numbers(path):
     """The lessons' tests tie the English ones to the outputs."""
     for ours, theirs in zip(*(edition.cells for edition in editions(path)), strict=True):
-        english, chinese = numbers(ours.source), numbers(theirs.source)
+        texts = [translation.prose(cell) for cell in (ours, theirs)]
+        english, chinese = map(numbers, texts)
         # Chinese may repeat a whole number where English has "it".
-        assert english <= chinese and set(english) == set(chinese), theirs.source
-        results = [re.findall(r"[\d.]+%|\d+\.\d+", cell.source) for cell in (ours, theirs)]
-        assert results[0] == results[1], "percentages and decimals must come in the same order"
+        assert english <= chinese and set(english) == set(chinese), texts[1]
+        results = [re.findall(r"[\d.]+%|\d+\.\d+", text) for text in texts]
+        assert results[0] == results[1], f"percentages and decimals keep their order: {texts[1]}"
 
 
 @each_lesson

@@ -64,7 +64,8 @@ def test_no_cell_escapes_nbval_unless_rounding_errors_grow(path):
 def test_links_lead_somewhere_and_each_lesson_to_the_next(path):
     prose = "".join(c.source for c in lessons.read(path).cells if c.cell_type == "markdown")
     names = [lesson.name for lesson in lessons.ENGLISH]
-    assert re.findall(r"\]\((?!http)(.*?)\)", prose) == names[names.index(path.name) + 1 :][:1]
+    links = re.findall(r"\]\((?!http)(.*?)\)", prose)
+    assert set(links) <= set(names) and links[-1:] == names[names.index(path.name) + 1 :][:1]
 
 
 @each_notebook

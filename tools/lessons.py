@@ -54,6 +54,11 @@ def tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if tag in tags(cell)]
 
 
+def slide_text(cell: NotebookNode) -> str:
+    """The Markdown that a show has in place of this cell's prose, or above its code."""
+    return cell.metadata.get("slideshow", {}).get("text", "")
+
+
 def solution(notebook: NotebookNode, name: str) -> str:
     """The code in the folded solution of the exercise `name`."""
     start = next(i for i, cell in enumerate(notebook.cells) if name in checked(cell))

@@ -10,15 +10,20 @@ from nbformat import NotebookNode
 from tools import catalogue, lessons
 
 
+def prose(cell: NotebookNode) -> str:
+    """What is translated of a cell: its Markdown, and its text for a slide."""
+    return (cell.source if cell.cell_type == "markdown" else "") + lessons.slide_text(cell)
+
+
 def fingerprint(cell: NotebookNode) -> str:
-    return hashlib.sha256(cell.source.encode("utf-8")).hexdigest()[:12]
+    return hashlib.sha256(prose(cell).encode("utf-8")).hexdigest()[:12]
 
 
 def carry_over(english: NotebookNode, chinese: NotebookNode | None) -> NotebookNode:
     """The English lesson's code and structure, with the Chinese cells' prose and outputs, by id.
 
-    A paragraph's `translates` is the fingerprint of the English that it was translated from. A new
-    paragraph arrives in English with none.
+    A cell's `translates` is the fingerprint of the English that it was translated from. New prose
+    arrives in English with none.
     """
     before = {(cell.id, cell.cell_type): cell for cell in (chinese.cells if chinese else [])}
     result = copy.deepcopy(english)
@@ -29,31 +34,31 @@ def carry_over(english: NotebookNode, chinese: NotebookNode | None) -> NotebookN
             cell.outputs = old.outputs if old else []
         elif old:
             cell.source = old.source
-            if "translates" in old.metadata:
-                cell.metadata["translates"] = old.metadata["translates"]
+        if old and lessons.slide_text(cell) and lessons.slide_text(old):
+            cell.metadata.slideshow.text = lessons.slide_text(old)
+        if old and prose(cell) and "translates" in old.metadata:
+            cell.metadata["translates"] = old.metadata["translates"]
     return result
 
 
 def mark_as_translated(english: NotebookNode, chinese: NotebookNode) -> None:
-    """Every paragraph, that is, but one which is still in English."""
+    """Every cell, that is, but one whose Markdown or slide is still in English."""
     for ours, theirs in zip(english.cells, chinese.cells, strict=True):
-        if ours.cell_type == "markdown" and theirs.source != ours.source:
+        same_slide = lessons.slide_text(ours) == lessons.slide_text(theirs) != ""
+        same_text = ours.cell_type == "markdown" and ours.source == theirs.source
+        if prose(ours) and not same_slide and not same_text:
             theirs.metadata["translates"] = fingerprint(ours)
 
 
 def out_of_date(english: NotebookNode, chinese: NotebookNode) -> list[NotebookNode]:
-    """The English paragraphs that are new, or have changed since their translation."""
+    """The English cells whose prose is new, or has changed since its translation."""
     stamps = {cell.id: cell.metadata.get("translates") for cell in chinese.cells}
-    return [
-        cell
-        for cell in english.cells
-        if cell.cell_type == "markdown" and stamps.get(cell.id) != fingerprint(cell)
-    ]
+    return [c for c in english.cells if prose(c) and stamps.get(c.id) != fingerprint(c)]
 
 
 def list_what_is_left(english: NotebookNode, chinese: NotebookNode) -> None:
     for cell in out_of_date(english, chinese):
-        print(f"  to translate: {cell.source[:70]!a}")
+        print(f"  to translate: {prose(cell)[:70]!a}")
 
 
 def _code(notebook: NotebookNode) -> list[tuple[str, str]]:

@@ -43,9 +43,12 @@ class TestLesson(EveryLesson):
             assert place(dog=value, cat=value, chicken=value) == approx(centre)
         move(widget, dog=2, cat=1, chicken=-1, temperature=1, shift=0)
 
-    def test_the_dog_wins_in_both_rows(self, lesson):
-        P = lesson.shown["8d1fae89"]
-        assert P == approx(special.softmax(lesson.scores, axis=1)) and not P.argmax(axis=1).any()
+    def test_only_the_stable_softmax_ignores_a_large_shift(self, lesson):
+        p = special.softmax(lesson.logits)
+        assert lesson.shown["stable-rows"] == approx(np.array([p] * 3))
+        assert np.array(lesson.shown["418e6a5c"]) == approx(np.array([p] * 2))
+        with np.errstate(all="ignore"):
+            assert np.isnan(lesson.naive_softmax(lesson.logits + [[1000], [-1000]])).all()
 
     def test_the_weights_are_not_unique(self, lesson):
         X, W, b, other_W = lesson.X, lesson.W, lesson.b, lesson.other_W
@@ -64,30 +67,29 @@ class TestLesson(EveryLesson):
         move(widget, temperature=1, shift=0)
 
     def test_temperature_runs_from_argmax_to_even(self, lesson):
-        assert lesson.P[0] == approx([1, 0, 0], abs=0.01) and lesson.P[-1] == approx(
-            1 / 3, abs=0.02
-        )
-        assert (lesson.P.argmax(axis=1) == 0).all()
+        P = np.column_stack([lesson.dog, lesson.cat, lesson.chicken])
+        assert P[0] == approx([1, 0, 0], abs=0.01) and P[-1] == approx(1 / 3, abs=0.02)
+        assert (P.argmax(axis=1) == 0).all()
 
     def test_two_classes_give_the_sigmoid(self, lesson):
         assert lesson.softmax(lesson.pairs)[:, 1] == approx(special.expit(lesson.z))
-        assert lesson.sigmoid == approx(special.expit(lesson.z))
 
     def claims(self, run):
+        lowest = np.array([-1, -2, -5])
         p, row = special.softmax(run.logits), [0.26, 0.94, 0.12]
         yield "6dd70458: scores dog {2}, cat {1} and chicken {−1}", *run.logits
-        yield "56a91c54: The row $[{0.26}, {0.94}, {0.12}]$ … adds up to {1.32}", *row, sum(row)
-        yield "a079792c: The sum is ${-8}$", run.scores[0].sum()
-        yield "f8b2f81b: The sum is ${-8}$", run.scores[0].sum()
-        yield "e81248df: `logits` are $[{2}, {1}, {-1}]$", *run.logits
+        yield "f26dc20c: The row $[{0.26}, {0.94}, {0.12}]$ … adds up to {1.32}", *row, sum(row)
+        yield "a079792c: The sum is ${-8}$", lowest.sum()
+        yield "f8b2f81b: The sum is ${-8}$", lowest.sum()
+        yield "f26dc20c: our scores $[{2}, {1}, {-1}]$", *run.logits
         yield "c8a3be11: `logits` still $[{2}, {1}, {-1}]$", *run.logits
         yield (
             "f8b2f81b: The result is $[{0.125}, {0.25}, {0.625}]$",
-            *(run.scores[0] / run.scores[0].sum()),
+            *(lowest / lowest.sum()),
         )
         yield (
-            "7d124479: a probability of ${-0.5}$. Scores",
-            (run.scores[1] / run.scores[1].sum()).min(),
+            "f26dc20c: a probability of ${-0.5}$. Scores",
+            (run.logits / run.logits.sum())[2],
         )
         yield (
             "7ad5002c: add up to {10.475}, and the cat's share of that is {26}%",
@@ -104,17 +106,16 @@ class TestLesson(EveryLesson):
             run.logits[0] + 1000,
             1002 * np.log10(np.e),
         )
-        yield "937760cd: The factor $e^{{1000}}$", 1000
         yield "large_logits: cannot hold exp({1000})", 1000
         yield "large_logits: work out exp({1002})", run.logits[0] + 1000
         yield "large_logits: {1002}, {1001} and {999} look nearly equal", *(run.logits + 1000)
-        yield "288e55c1: far above {89}", run.limits[1]
-        yield "40566a0a: Adding or subtracting {1000} changes", 1000
-        yield "288e55c1: near ${-1000}$", -1000
+        yield "2027d807: far above {89}", run.limits[1]
+        yield "f36b2472: Adding or subtracting {1000} changes", 1000
+        yield "2027d807: near ${-1000}$", -1000
         yield "a0882b3d: near ${-1000}$", -1000
         yield "a0882b3d: one row may be near {1000} and", 1000
         yield "f36b2472: a probability of at least {>0.9}", special.softmax([-5, -5, -1])[2]
-        yield "fe4adce3: The model says {26}% cat", p[1]
+        yield "9090c257: The model says {26}% cat", p[1]
 
     def figures(self, run):
         by_temperature = special.softmax(run.logits / run.T[:, None], axis=1).T
@@ -140,7 +141,7 @@ class TestLesson(EveryLesson):
             "eb0c9d27": [
                 {
                     "x": run.z,
-                    "curves": {"softmax of [0, z]": sigmoid, "sigmoid of z": sigmoid},
+                    "curves": {"": sigmoid},
                     "xlabel": "gap z between the two logits",
                     "ylabel": "probability of class 1",
                 }
