@@ -1,5 +1,8 @@
 """What a lesson's slide types say that its show should be."""
 
+from softmax_course.notebooks.cells import is_code
+from tools.lessons import slide_text
+
 
 def kind(cell):
     return cell.metadata.get("slideshow", {}).get("slide_type")
@@ -22,3 +25,8 @@ def slides(cells):
     """The cells of each finished slide."""
     last = {screen[0]: screen for screen in steps(cells)}
     return [[cells[number] for number in screen] for screen in last.values()]
+
+
+def markdown(cell):
+    """The Markdown that a show has for this cell."""
+    return slide_text(cell) or ("" if is_code(cell) else cell.source)
