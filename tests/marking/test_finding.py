@@ -296,3 +296,32 @@ def test_a_note_undoes_no_answer_and_a_later_value_that_does_is_pointed_out(mark
     marked = mark({"ada.ipynb": noted, "bo.ipynb": scratch})
     assert marked.lost() == [] and marked.lost("bo") == ["softmax_by_hand"]
     assert "Of the attempts in 2 cells" in marked.note("bo")
+
+
+def test_a_solution_that_is_only_tagged_is_not_an_answer(mark):
+    assert mark([*untouched("03"), prose(RIGHT, "solution")]).totals == {"ada": 0}
+
+
+def test_code_quoted_in_prose_undoes_no_answer_and_counts_where_there_is_no_other(mark):
+    quoted = prose(f"At first I had:\n\n```python\n{NAIVE}\n```")
+    turned = answer(done("03"), "softmax", prose(RIGHT))
+    files = {"ada.ipynb": [*done("03"), quoted], "bo.ipynb": [*done("03"), prose(NAIVE)]}
+    marked = mark(files | {"cy.ipynb": turned})
+    assert marked.totals == {"ada": 6, "bo": 5, "cy": 6}
+    assert "is not a code cell" in marked.page("cy").text
+
+
+@pytest.mark.parametrize(
+    ("sources", "told"),
+    [
+        (["n = 1 / 0", f"answer = [1 / n]\n{BY_HAND}"], "NameError"),
+        (["n = 1 / 0", 'check("softmax_by_hand", [1 / n])'], "ZeroDivisionError"),
+        ([f"n = 1 / 0\nanswer = {SHARES}\n{BY_HAND}"], "ZeroDivisionError"),
+        ([f"answer = {SHARES}\nexit()\n{BY_HAND}"], "calls exit()"),
+        ([f"answer ＝ {SHARES}\n{BY_HAND}"], "SyntaxError"),
+    ],
+)
+def test_an_answer_that_does_not_run_is_told_why_and_needs_a_look(sources, told, mark):
+    marked = mark(answer(done("03"), "softmax_by_hand", *map(code, sources)))
+    assert marked.lost() == ["softmax_by_hand"] and told in marked.page().text
+    assert marked.note().startswith("3.2") and "named no mistake" in marked.teachers.text

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from softmax_course.marking import _choice, _files, _notebook, cli
+from softmax_course.marking import _choice, _companions, _files, _notebook, cli
 from tests.marking.handing_in import (
     RIGHT_SOFTMAX,
     answer,
@@ -170,6 +170,7 @@ UNMARKABLE = {
     "short.ipynb": (saved(TWO)[:50], "cut short"),
     "web.ipynb": ("<html>Sign in</html>", "not a notebook"),
     "binary.ipynb": (bytes(range(256)), "not a notebook"),
+    "packed.tar.gz": ("x", "packed.tar.gz"),
     "list.ipynb": ("[1, 2]", "not a notebook"),
     "odd.ipynb": ('{"cells": [1, null]}', "damaged"),
     "deep.ipynb": ("[" * 100_000, "not a notebook"),
@@ -292,6 +293,8 @@ def test_a_home_folder_that_may_not_be_read_says_so(mark, monkeypatch):
         ("class --assignment 03 --out broken.zip", "cannot write"),
         ("class --assignment 03 --out out --jobs 0", "2"),
         ("class --assignment 03 --out out --seconds nan", "2"),
+        ("class --assignment 03 --out out --seconds 0", "2"),
+        ("class --assignment 03 --out out --seconds soon", "2"),
         ("class --assignment 03 --out out --zip-encoding klingon", "2"),
     ],
 )
@@ -326,3 +329,29 @@ def test_the_marks_may_go_in_a_new_folder_among_the_submissions(tmp_path, monkey
 def test_a_course_and_a_year_are_no_canvas_student(names, mark):
     marked = mark({f"{name}.ipynb": ONE for name in names})
     assert list(marked.totals) == names
+
+
+def test_a_second_copy_is_no_second_student(mark):
+    endings = ["", " (2)", "-Copy1", " - Copy", " - 副本", " copy 2"]
+    files = {f"José{ending}.ipynb": ONE for ending in endings}
+    assert mark(files | {"Jose\u0301(3).ipynb": TWO}).totals == {"José": 2}
+
+
+def test_only_the_files_that_the_code_names_are_brought_and_only_up_to_the_limit(mark, monkeypatch):
+    monkeypatch.setattr(_companions, "MOST_BYTES", 100)
+    listing = "import os, uses\nthere = sorted(os.listdir()) == uses.FILES[:1] + ['uses.py']\n"
+    files = {
+        "ada/work.ipynb": [code(listing + 'check("large_logits", "c" if there else "a")')],
+        "ada/uses.py": "FILES = ['a.txt', 'b.txt']",
+        "ada/a.txt": "x" * 50,
+        "ada/b.txt": "x" * 50,
+        "ada/unnamed.txt": "x",
+    }
+    assert mark(files).totals == {"ada": 1}
+
+
+def test_the_command_says_what_it_did(mark, capsys):
+    mark({"ada.ipynb": done("03"), "bo.ipynb": done("03"), "cy.ipynb": b"", "notes.csv": "x"})
+    said = capsys.readouterr().out
+    assert "Marked 2 of 3. Submissions that need a look: 1." in said
+    assert "large_logits" in said and "nobody's work: notes.csv" in said

@@ -152,6 +152,8 @@ def test_one_answer_may_be_checked_twice(mark, tmp_path, in_process):
         ("check(undeclared, 1)", "NameError"),
         ("from missing import q\ncheck(q, 1)", "Cell 1 fails with ModuleNotFoundError"),
         ("q = Question('q', 'Q', 1 2, '')\ncheck(q, 1)", "Cell 1 has a SyntaxError"),
+        ("check('softmax', f", "Cell 1 has a SyntaxError"),
+        ("check(Question('q', 'A', 1, ''), 1)\ncheck(Question('q', 'B', 1, ''), 1)", "two columns"),
         ("q = Code('q', 'Q', lambda x: 1 / x, [Case(0)])\ncheck(q, f)", "at fault, not the answer"),
         ("check(Question('total', 'Q', 1, ''), 1)", "two columns 'total'"),
     ],
@@ -161,3 +163,24 @@ def test_a_fault_in_the_assignment_stops_the_marking(source, error, mark, tmp_pa
     with pytest.raises(SystemExit, match=error):
         mark(done("03"), tmp_path / "a.ipynb")
     assert not (tmp_path / "marked").exists()
+
+
+def test_the_teachers_data_replaces_a_students_and_the_solutions_fill_no_gap(
+    mark, tmp_path, in_process
+):
+    files = {
+        "ada/quiz.ipynb": quiz(
+            IMPORTS, "my_margin = secret_margin", "...", "np.loadtxt('rows.txt')"
+        ),
+        "ada/rows.txt": "8",
+    }
+    marked = mark(files, set_quiz(tmp_path / "private", False))
+    assert marked.lost() == ["margin", "ties"] and "NameError" in marked.page().text
+
+
+def test_a_check_that_only_shows_how_does_not_hide_where_the_answer_goes(
+    mark, tmp_path, in_process
+):
+    shown = code(IMPORTS + "q = Question('q', 'Q', 3, '')\ncheck(q, 0)")
+    write(tmp_path, {"a.ipynb": [shown, code("three = ...\ncheck(q, three)")]})
+    assert mark([code("three = 3")], tmp_path / "a.ipynb").totals == {"ada": 1}

@@ -1,5 +1,7 @@
 """marks.csv and the pages say what is true, to the right person, and harm nothing."""
 
+import hashlib
+import json
 import os
 import re
 
@@ -53,7 +55,7 @@ def writing(*cells, edition="en"):
 
 def test_the_teachers_page_counts_the_mistakes_and_says_where_to_look(mark, small_class):
     text = mark(small_class).teachers.text
-    assert "Submissions marked3 / 4" in text and "Median mark4 / 6" in text
+    assert "Submissions marked3 / 4" in text and "Median mark4 / 6 Full marks1" in text
     assert f"3.4 · {SOFTMAX} ✓ 1 ✗ 2 33%" in text
     assert f"3.3 · {LARGE_LOGITS} ✓ 2 ○ 1 67%" in text
     commonest = text.partition("What to go over")[2].partition("Who made")[0]
@@ -161,6 +163,30 @@ def test_a_second_run_replaces_its_own_files_and_keeps_everyone_elses(mark, tmp_
     assert mark(tmp_path / "class").totals == {"ada": 1}
     assert (out / "marks.kept-2.csv").read_bytes() == edited
     assert sorted(os.listdir(out / "students")) == ["ada.html", "cy.html", "list.html"]
+
+
+@pytest.mark.parametrize(("version", "is_kept"), [(1, False), (2, True)])
+def test_the_record_of_an_earlier_run_is_read_as_release_1_1_wrote_it(
+    version, is_kept, mark, tmp_path
+):
+    digest = hashlib.sha256(b"marks.csv\0old").hexdigest()
+    record = f'\n{{"version": {version}, "sha256": "{digest}"}}\n{{"version": 1, "sha'
+    out = write(tmp_path / "marked", {"marks.csv": "old", ".softmax-mark": record})
+    assert mark(ONE).totals == {"ada": 1}
+    assert (out / "marks.kept-1.csv").exists() == is_kept
+
+
+def test_the_example_of_a_mistake_is_its_shortest_and_a_wrong_answer_shows_its_input(mark):
+    longer = NAIVE_SOFTMAX.replace("logits", "scores_of_the_classes")
+    files = {"ada.ipynb": longer, "bo.ipynb": NAIVE_SOFTMAX}
+    marked = mark({name: answer(done("03"), "softmax", source) for name, source in files.items()})
+    assert "np.exp(logits)" in marked.teachers.text and "scores_of" not in marked.teachers.text
+    assert ("class", "evidence") in marked.page().attributes
+
+
+def test_half_an_emoji_costs_nothing(mark):
+    cells = answer(done("03"), "large_logits", "answer = 'c'  # \ud83d")
+    assert mark({"ada.ipynb": json.dumps({"cells": cells})}).lost() == []
 
 
 def test_a_note_from_an_update_is_no_part_of_a_written_answer(mark):
