@@ -2,7 +2,9 @@
 
 import argparse
 import io
+import os
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -35,13 +37,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         help=f"where to work (default: {_FOLDER})",
     )
     parser.add_argument(
-        "--lang", choices=LANGUAGES, default="en", help="the edition; zh goes in FOLDER/zh"
+        "--lang",
+        choices=LANGUAGES,
+        help="the edition; zh goes in FOLDER/zh (default: en; with --update, those in FOLDER)",
     )
     parser.add_argument("--no-launch", action="store_true", help="only copy")
     parser.add_argument(
         "--update",
         action="store_true",
-        help="bring newer versions, carry your work over, and keep each old file beside the new",
+        help="bring the installed versions, carry your work over, and keep each file you worked in",
     )
     audience = parser.add_mutually_exclusive_group()
     audience.add_argument(
@@ -80,17 +84,35 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _fill(root: Path, options: argparse.Namespace) -> list[Path]:
-    """Add or update the chosen edition's notebooks. Returns the reader's copy of each."""
+    """Add or update the notebooks. Returns the reader's copy of each."""
+    counts: Counter[str] = Counter()
     places = {language: "" if language == "en" else language for language in LANGUAGES}
-    editions = {lang: Folder(NOTEBOOKS / place, root / place) for lang, place in places.items()}
-    folder = editions.pop(options.lang)
+    editions = {lang: Folder(NOTEBOOKS / p, root / p, counts) for lang, p in places.items()}
+    folders = [editions[options.lang or "en"]]
+    if options.update and not options.lang:
+        present = [f for f in editions.values() if any(map(os.path.exists, f.notebooks()))]
+        folders = present or folders
+    for folder in folders:
+        _fill_edition(folder, options)
+
+    if counts["behind"]:
+        print("To get the installed versions, run this command again with --update.")
+        print("It carries your work over, and keeps each old file that you worked in.")
+    if counts["updated"]:
+        print("If an updated notebook is open in JupyterLab, do not save it there:")
+        print("choose File > Reload Notebook from Disk, and restart its kernel.")
+    if counts["cleared"]:
+        print("Outputs that may no longer hold are cleared: choose Run > Run All Cells.")
+    if counts["failed"]:
+        _stop("the update is not finished, and nothing is lost. Mend the cause and run it again.")
+    return [copy for folder in folders for copy in folder.notebooks()]
+
+
+def _fill_edition(folder: Folder, options: argparse.Namespace) -> None:
     if not folder.lessons():
         _stop(f"there are no lessons in {folder.source}. Install the course again.")
     try:
         folder.fill(not options.no_solutions, options.teacher, options.update)
-        for language, other in editions.items():
-            if options.update and other.is_behind():
-                print(f"The copies in {other.path} have newer versions: add --lang {language}.")
     except _copies.DamagedLesson as error:
         _stop(f"the course's own {error} is not a notebook. Restore it, or install again.")
     except BrokenPipeError:  # what we print has no reader, which is no fault of the folder
@@ -102,9 +124,6 @@ def _fill(root: Path, options: argparse.Namespace) -> list[Path]:
             f"cannot write the lessons to {folder.path}: {cause}. "
             "Name a folder that you can write to: softmax-course FOLDER"
         )
-    if folder.counts["failed"]:
-        _stop("the update is not finished, and nothing is lost. Mend the cause and run it again.")
-    return [folder.path / name for name in folder.lessons() + folder.problem_sets()]
 
 
 def _stop(reason: str) -> NoReturn:

@@ -81,7 +81,7 @@ def test_every_lesson_is_copied(folder, launches, capsys):
     assert not launches
 
 
-def test_a_second_run_keeps_edits_and_says_so(folder, capsys):
+def test_a_second_run_keeps_edits_and_says_so(release, folder, capsys):
     copy_to(folder)
     write_lesson(folder / SECOND, "my answer")
     (folder / "notes.txt").write_bytes(b"mine\r\n")
@@ -114,7 +114,9 @@ def test_an_upgrade_adds_new_lessons_and_overwrites_none(release, folder, capsys
     said = capsys.readouterr().out
     assert contents(folder) == before | {"02_new.ipynb": (folder / "02_new.ipynb").read_bytes()}
     assert cells(folder)["02_new.ipynb"] == cells(release)["02_new.ipynb"]
-    assert f"{FIRST} (a newer version exists)" in said and f"{SECOND} (it is not a copy" in said
+    assert (
+        f"{FIRST} (the installed version differs)" in said and f"{SECOND} (it is not a copy" in said
+    )
     assert "again with --update" in said
 
 
@@ -174,7 +176,7 @@ def test_an_install_without_lessons_gets_a_clear_error(release, folder):
     "settings",
     [
         {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
-        {"PYTHONIOENCODING": "ascii"},
+        pytest.param({"PYTHONIOENCODING": "ascii"}, marks=pytest.mark.full),
         {"PYTHONIOENCODING": "cp1252"},  # a pipe on Windows
     ],
     ids=["C locale", "ascii", "cp1252"],
@@ -223,7 +225,10 @@ def test_a_handout_has_hints_and_no_other_fold(folder, edition):
         assert not any(re.search(answer_folds, cell.source) for cell in handout.cells)
 
 
-def test_the_command_says_truly_which_lessons_hold_solutions(folder, capsys):
+def test_the_command_says_truly_which_lessons_hold_solutions(release, folder, capsys):
+    solution = new_markdown_cell("The answer", metadata={"tags": ["solution"]})
+    for name in (FIRST, SECOND):
+        nbformat.write(new_notebook(cells=[new_markdown_cell("Why?"), solution]), release / name)
     copy_to(folder, "--no-solutions")
     write_lesson(folder / SECOND, "my answer")
     copy_to(folder, "--no-solutions")

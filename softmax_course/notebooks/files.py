@@ -4,26 +4,34 @@ import os
 import re
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from softmax_course.checker import progress
-from softmax_course.notebooks.update.origin import LeftAlone
 
 
-def write_whole(target: Path, content: bytes, mode: int | None = None, time: float = 0) -> None:
+class LeftAlone(Exception):
+    """A file that is not ours to update. The message says why."""
+
+
+def write_whole(target: Path, content: bytes, time: float = 0) -> None:
     """Write under a hidden name, then rename, so that an interruption leaves no half notebook."""
+    with _draft(target, content, time) as draft:
+        draft.replace(target)
+
+
+@contextmanager
+def _draft(target: Path, content: bytes, time: float) -> Iterator[Path]:
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         draft.write_bytes(content)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        if mode is not None:
-            draft.chmod(mode)
         if time:
             os.utime(draft, (time, time))
-        draft.replace(target)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 
@@ -43,34 +51,44 @@ def check_writable(copy: Path) -> None:
 
 
 def replace(copy: Path, old: bytes, new: bytes) -> Path:
-    """Put `new` in place of `old`, which goes to the file that is returned.
+    """Put `new` in place of `old`. Returns the name that the replaced file now has.
 
+    That is the very file and no copy of it, so it holds a save that comes at the last moment.
     The notebook itself changes last, so a run that was killed starts again from the same state.
     """
-    before = copy.stat()
-    mode = stat.S_IMODE(before.st_mode)
     # The command opens the lesson that was worked on last, and an update is not work.
     time = progress.last_touched(copy) + 0.001
-    backup = _backup_name(copy, old)
-    if not backup.exists():
-        write_whole(backup, old, mode, before.st_mtime)
-    with suppress(OSError):  # as for a check, that costs only the scoreboard's memory
-        _keep_progress(copy, time)
-    if copy.read_bytes() != old:
-        raise LeftAlone("it was saved during the update; run this command again")
-    write_whole(copy, new, mode, time)
+    with _draft(copy, new, time) as draft:
+        draft.chmod(stat.S_IMODE(copy.stat().st_mode))
+        with suppress(OSError):  # as for a check, that costs only the scoreboard's memory
+            _keep_progress(copy, time)
+        if copy.read_bytes() != old:
+            raise LeftAlone("it was saved during the update; run this command again")
+        backup = _set_aside(copy)
+        try:
+            draft.replace(copy)
+        except OSError:
+            if copy.exists():
+                backup.unlink()
+            else:
+                backup.rename(copy)
+            raise
     return backup
 
 
-def _backup_name(copy: Path, content: bytes) -> Path:
-    """The first free name, or one that already holds this. It never starts as a lesson's does."""
+def _set_aside(copy: Path) -> Path:
+    """Give the file a second name: the first that is free. It never starts as a lesson's does."""
     for number in count(1):
-        path = copy.with_name(f"before-update-{number}_{copy.name}")
-        if not os.path.lexists(path):
+        backup = copy.with_name(f"before-update-{number}_{copy.name}")
+        if not os.path.lexists(backup):
             break
-        if not path.is_symlink() and path.is_file() and path.read_bytes() == content:
-            break
-    return path
+        if not backup.is_symlink() and backup.samefile(copy):  # from a run that was killed
+            return backup
+    try:
+        os.link(copy, backup)
+    except OSError:  # a memory stick or a shared drive may allow a file only one name
+        copy.rename(backup)
+    return backup
 
 
 def _keep_progress(copy: Path, time: float) -> None:
@@ -80,4 +98,4 @@ def _keep_progress(copy: Path, time: float) -> None:
         store, content = file
         if store.exists() or set(states.values()) - {"not attempted"}:
             store.parent.mkdir(exist_ok=True)
-            write_whole(store, content, time=time)
+            write_whole(store, content, time)

@@ -3,20 +3,29 @@
 import os
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from softmax_course.notebooks import copies, files
-from softmax_course.notebooks.update import origin, report
+from softmax_course.notebooks.files import LeftAlone
+from softmax_course.notebooks.update import origin
 from softmax_course.notebooks.update.merge import merge
-from softmax_course.notebooks.update.origin import LeftAlone
+
+_DONE = {
+    "answer": "answers carried over",
+    "own": "cells of your own carried over",
+    "edit": "edited cells carried over",
+    "quoted": "edited cells that the course changed too, each quoted in a note there",
+    "changed": "answered questions that have changed, each with a note above your answer",
+    "retired": "questions that are no longer asked, with your work quoted at the end",
+}
 
 
 @dataclass
 class Folder:
     source: Path
     path: Path
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[str]  # of what was done, over all editions
 
     def lessons(self) -> list[Path]:
         return [p.relative_to(self.source) for p in sorted(self.source.glob("[0-9][0-9]_*.ipynb"))]
@@ -37,22 +46,17 @@ class Folder:
             self._bring(name, solutions and not stays_a_handout, update)
         for name in self.problem_sets():
             self._bring(name, teacher, update)
-        self._advise()
         self._say_who_has_solutions(solutions, teacher)
 
-    def is_behind(self) -> bool:
-        found = self._origins(self.lessons() + self.problem_sets())
-        return any(copy.is_behind and copy.is_known for copy in found)
+    def notebooks(self) -> list[Path]:
+        return [self.path / name for name in self.lessons() + self.problem_sets()]
 
     def _is_a_handout(self) -> bool:
-        return {copy.base.solutions for copy in self._origins(self.lessons())} == {False}
-
-    def _origins(self, names: list[Path]) -> list[origin.Origin]:
-        found = []
-        for name in names:
+        solutions = set()
+        for name in self.lessons():
             with suppress(LeftAlone):
-                found.append(origin.find(self.path / name, self.source / name))
-        return found
+                solutions.add(origin.find(self.path / name, self.source / name).base.solutions)
+        return solutions == {False}
 
     def _bring(self, name: Path, solutions: bool, update: bool) -> None:
         copy, shown = self.path / name, name.as_posix()
@@ -71,12 +75,9 @@ class Folder:
     def _look_at(self, name: Path, solutions: bool, update: bool) -> None:
         copy, lesson, shown = self.path / name, self.source / name, name.as_posix()
         found = origin.find(copy, lesson)
-        if not found.is_behind:
+        if not (news := found.news):
             print(f"  kept   {shown}")
             return
-        news = "a newer version exists"
-        if not found.is_known:
-            news = "it differs from the course's, and does not record which version it came from"
         try:
             files.check_writable(copy)
             if name in self.problem_sets() and found.base.solutions and not solutions:
@@ -93,19 +94,18 @@ class Folder:
             self.counts["failed"] += 1
             raise LeftAlone(f"{news}, but writing it failed: {error.strerror}") from error
         self.counts.update(updated=1, cleared=done["cleared"])
-        print(f"  updated {shown} (the old file is now {backup.name})")
-        for line in report.details(done):
-            print(f"           {line}")
-
-    def _advise(self) -> None:
-        if self.counts["behind"]:
-            print("To get the course's latest versions, run this command again with --update.")
-            print("It carries your answers and your own cells over, and keeps each old file.")
-        if self.counts["updated"]:
-            print("If an updated notebook is open in JupyterLab, do not save it there:")
-            print("choose File > Reload Notebook from Disk, and restart its kernel.")
-        if self.counts["cleared"]:
-            print("Outputs that may no longer hold are cleared: choose Run > Run All Cells.")
+        was_saved = backup.read_bytes() != found.content
+        if was_saved or found.holds_work:
+            print(f"  updated {shown} (the old file is now {backup.name})")
+        else:
+            backup.unlink()
+            print(f"  updated {shown}")
+        for kind, words in _DONE.items():
+            if done[kind]:
+                print(f"           {words}: {done[kind]}")
+        if was_saved:
+            print("           It was saved during the update, and only the old file has that save.")
+            print("           To carry it over, give the old file its name back and update again.")
 
     def _say_who_has_solutions(self, solutions: bool, teacher: bool) -> None:
         unwanted = [] if solutions else self.lessons()

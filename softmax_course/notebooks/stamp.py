@@ -1,6 +1,6 @@
-"""What a copy remembers of the lesson that it was made from. docs/helpers.md has the format.
+"""What a copy remembers of the lesson that it was made from. docs/command.md has the format.
 
-It holds digests and no text: enough to tell the course's lines from the reader's.
+It holds digests and no text: enough to tell whether the reader has changed a cell.
 """
 
 import hashlib
@@ -12,12 +12,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from softmax_course.notebooks.cells import Cell, Notebook, checked, is_code, tags
+from softmax_course.notebooks.cells import Cell, checked, is_code, tags
 
 KEY = "softmax_course"
 ANSWERS = ("exercise", "written-answer")
-_VERSION = 1
+_VERSION = 2  # version 1 has every key that we read, and two more
 _UNSTAMPED_RELEASE = Path(__file__).with_name("c9594fa.json")
+# A cell's metadata that front ends and tools write, with no edit by a person.
+_INCIDENTAL = set(
+    "collapsed deletable editable execution jupyter scrolled translates trusted vscode".split()
+)
 
 
 class LaterFormat(Exception):
@@ -38,27 +42,12 @@ class Stamp:
     lesson: str  # such as zh/homework/hw1.ipynb
     release: str
     solutions: bool
-    content: str  # changes with any edit of the lesson, and not when it is only run
-    outputs: str
-    ran: tuple[str, ...]  # the code cells that those outputs came from
+    content: str
     cells: tuple[Entry, ...]
 
     @classmethod
     def of(cls, cells: list[Cell], lesson: str, solutions: bool) -> "Stamp":
-        content = [
-            [cell["cell_type"], cell["source"], sorted(tags(cell)), _slide(cell), _pictures(cell)]
-            for cell in cells
-        ]
-        outputs = [_shown(output) for cell in cells for output in cell.get("outputs", [])]
-        return cls(
-            lesson,
-            installed(),
-            solutions,
-            _digest(json.dumps(content, sort_keys=True), 16),
-            _digest(json.dumps(outputs, sort_keys=True), 16),
-            tuple(map(code_digest, filter(is_code, cells))),
-            _entries(cells),
-        )
+        return cls(lesson, installed(), solutions, content(cells), _entries(cells))
 
     @classmethod
     def from_json(cls, stored: Any) -> "Stamp | None":
@@ -72,8 +61,6 @@ class Stamp:
                 str(stored["release"]),
                 bool(stored["solutions"]),
                 str(stored["content"]),
-                str(stored["outputs"]),
-                tuple(stored["ran"].split()),
                 tuple(Entry(i, role, name, tuple(text.split())) for i, role, name, text in rows),
             )
         except (LookupError, TypeError, AttributeError, ValueError):
@@ -81,38 +68,43 @@ class Stamp:
 
     def to_json(self) -> dict[str, Any]:
         rows = ["|".join([*entry[:3], " ".join(entry.lines)]) for entry in self.cells]
-        return asdict(self) | {"version": _VERSION, "ran": " ".join(self.ran), "cells": rows}
+        return asdict(self) | {"version": _VERSION, "cells": rows}
 
-    def as_handout(self) -> "Stamp":
-        cells = tuple(entry for entry in self.cells if entry.role != "solution")
-        return replace(self, solutions=False, cells=cells)
-
-    def is_from_a_later_release(self) -> bool:
-        return _numbers(self.release) > _numbers(installed())
+    @property
+    def release_number(self) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", self.release)[:3]]
 
 
-def read(notebook: Notebook) -> Stamp | None:
-    return Stamp.from_json(notebook["metadata"].get(KEY))
-
-
-def released(lesson: str) -> Stamp | None:
+def released(lesson: str, solutions: bool) -> Stamp | None:
     """The stamp that a copy made by release 1.0.0 would have had."""
-    return Stamp.from_json(_released().get(lesson))
+    stored = _released().get(lesson)
+    stamp = Stamp.from_json(stored)
+    if stamp is None or solutions:
+        return stamp
+    cells = tuple(entry for entry in stamp.cells if entry.role != "solution")
+    return replace(stamp, solutions=False, content=stored["handout"], cells=cells)
 
 
-@cache
-def installed() -> str:
-    return version("softmax-course")
+def content(cells: list[Cell]) -> str:
+    """A digest that changes with any edit of these cells, and not when they are only run."""
+    rows = []  # stamps that readers have saved hold this digest, so a row's layout must stay
+    for cell in (cell for cell in cells if cell["source"].strip()):
+        metadata = {k: v for k, v in cell["metadata"].items() if k not in _INCIDENTAL | {"tags"}}
+        slide = metadata.pop("slideshow", None) or None
+        row = [cell["cell_type"], cell["source"], sorted(tags(cell)), slide]
+        rows.append([*row, cell.get("attachments") or None, *sorted(metadata.items())])
+    return _digest(json.dumps(rows, sort_keys=True), 16)
 
 
 @cache
 def lines(source: str) -> tuple[str, ...]:
     """A digest of each line. Blank lines, and spaces at a line's end, do not count."""
-    return tuple(_digest(line.rstrip()) for line in source.splitlines() if line.strip())
+    return tuple(_digest(line.rstrip(), 8) for line in source.splitlines() if line.strip())
 
 
-def code_digest(cell: Cell) -> str:
-    return _digest(" ".join(lines(cell["source"])))
+@cache
+def installed() -> str:
+    return version("softmax-course")
 
 
 def _entries(cells: list[Cell]) -> tuple[Entry, ...]:
@@ -121,9 +113,7 @@ def _entries(cells: list[Cell]) -> tuple[Entry, ...]:
         role = name = ""
         if "written-answer" in tags(cell):
             role, name = "written-answer", cell["id"]
-        elif (
-            "exercise" in tags(cell) or checked(cell) and re.search(r"(?m)^check\(", cell["source"])
-        ):
+        elif "exercise" in tags(cell) or checked(cell) and "\ncheck(" in "\n" + cell["source"]:
             role, name = "exercise", [cell["id"], *checked(cell)][-1]
         elif folds := tags(cell) & {"hints", "solution"}:
             role, name = max(folds), entries[-1].name if entries else ""
@@ -133,26 +123,8 @@ def _entries(cells: list[Cell]) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def _shown(output: dict[str, Any]) -> dict[str, str]:
-    """The same whether its text was stored whole or line by line."""
-    data = output.get("data") or {"text": output.get("text", "")}
-    return {kind: "".join(map(str, v if isinstance(v, list) else [v])) for kind, v in data.items()}
-
-
-def _slide(cell: Cell) -> object:
-    return cell["metadata"].get("slideshow") or None
-
-
-def _pictures(cell: Cell) -> object:
-    return cell.get("attachments") or None
-
-
-def _digest(text: str, length: int = 8) -> str:
+def _digest(text: str, length: int) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:length]
-
-
-def _numbers(release: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", release)[:3]]
 
 
 @cache

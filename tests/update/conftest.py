@@ -5,10 +5,9 @@ from tests.update.course import Course
 
 
 @pytest.fixture(autouse=True)
-def new_kernel(tmp_path, monkeypatch):
+def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    monkeypatch.setattr("softmax_course.checker.checking._latest", {})
 
 
 @pytest.fixture

@@ -117,7 +117,7 @@ def files(folder):
 class Course:
     def __init__(self, release, folder, capsys):
         self.release, self.folder, self._capsys = release, folder, capsys
-        self.copy = folder / NAME
+        self.copy, self._worked_in = folder / NAME, set()
         for place in ("", "zh"):
             self.publish(f"{place}/{NAME}".lstrip("/"))
         self.command()
@@ -130,6 +130,7 @@ class Course:
         return editing(self.release / name)
 
     def student(self, name=NAME):
+        self._worked_in.add(name)
         return editing(self.folder / name)
 
     def command(self, *options):
@@ -142,13 +143,14 @@ class Course:
         with self.teacher(name) as cells:
             cells["title"].source += " Really."
 
-    def update(self, *options, name=NAME):
+    def update(self, *options, name=NAME, only_ran=False):
         """The updated cells. Holds every update to what is promised of all of them."""
         old = (self.folder / name).read_bytes()
+        has_work = name in self._worked_in and not only_ran
         said = self.command("--update", *options)
         after = files(self.folder)
-        assert "  updated " in said and old in after.values()
-        assert "updated" not in self.command("--update", *options) and "newer" not in self.said
+        assert "  updated " in said and (old in after.values()) == has_work
+        assert "updated" not in self.command("--update", *options) and "differs" not in self.said
         assert files(self.folder) == after
         self.said = said
         return valid(self.folder / name)

@@ -2,20 +2,16 @@
 
 import copy
 import random
-from types import SimpleNamespace
+from collections import Counter
 
 import pytest
 
-from helpers.exercises import Feedback
-from tests.running import run
-from tests.update.course import ANSWER, BLANK, PICTURE, SHIFTED, WRITTEN, code, ran, text, valid
+from softmax_course.checker import progress
+from softmax_course.checker.course import retired
+from softmax_course.notebooks.cells import checked, tags
+from tests.update.course import ANSWER, PICTURE, WRITTEN, code, ran, text
 
 IDS = "title imports scores shifted q1 a1 h1 s1 prose q2 a2 h2 q3 a3 s3 last".split()
-
-
-def verdicts(cells):
-    shown = run(SimpleNamespace(cells=cells)).shown.values()
-    return [value.status for value in shown if isinstance(value, Feedback)]
 
 
 def answer_all(cells):
@@ -55,8 +51,9 @@ def test_answers_and_own_cells_arrive_in_their_places(course, careless):
     assert cells["a1"].metadata.tags == ["exercise"] and cells[0].source == "王芳"
     mine, picture = cells[cells.place("prose") + 1 :][:2]
     assert mine.source == "scores * 2" and picture.attachments == cells["a3"].attachments == PICTURE
-    assert len(cells) == len(expected) + 3 and verdicts(cells) == ["wrong", "correct"]
-    assert "carried over: 3 answers, 3 cells of your own\n" in course.said
+    assert len(cells) == len(expected) + 3 and 'answer = "a"' in cells["a2"].source
+    assert tags(mine) == {"raises-exception"} and not tags(picture)
+    assert "answers carried over: 3\n" in course.said and "own carried over: 3\n" in course.said
 
 
 def test_a_blank_gives_way_and_an_answer_is_shown_the_new_blank(course):
@@ -70,7 +67,7 @@ def test_a_blank_gives_way_and_an_answer_is_shown_the_new_blank(course):
     assert "a letter" in cells["a2"].source and "Two sentences" in cells["a3"].source
     assert cells["a1"].source == ANSWER
     assert cells.holding("# (n, K)") is cells[cells.place("a1") - 1]
-    assert "1 question that you answered has changed" in course.said
+    assert "above your answer: 1\n" in course.said
 
 
 @pytest.mark.parametrize("careless", [False, True])
@@ -79,8 +76,7 @@ def test_work_on_a_replaced_question_is_quoted_at_the_end(course, careless):
         cells["a1"].source = ANSWER + "  # ```"
         cells.after("prose", code("again", ANSWER.replace("exps", "second")))
         split(cells, "a1", "check(")
-        cells.after("h1", text("idea", "My idea."))
-        cells["q1"].source += "\n\nMy guess."
+        cells.after("q1", text("idea", "My idea."))
         if careless:
             cells.lose_ids_and_tags()
     with course.teacher() as cells:
@@ -88,30 +84,24 @@ def test_work_on_a_replaced_question_is_quoted_at_the_end(course, careless):
         cells["a1"].source = new = 'answer = ...\ncheck("large_logits", answer)'
     cells = course.update()
     assert cells.ids()[:-1] == IDS and cells["a1"].source == new
-    for words in ("Write a softmax.", "exps = ", "second = ", "My idea.", "My guess.", "````"):
+    for words in ("Write a softmax.", "exps = ", "second = ", "My idea.", "````"):
         assert cells.holding(words) is cells[-1]
-    assert verdicts(cells) == ["not attempted"] * 2 and "no longer asked" in course.said
+    assert [name for cell in cells for name in checked(cell)] == ["large_logits", "divide_by_sum"]
+    assert "quoted at the end: 1\n" in course.said
+
+
+def test_no_cell_still_checks_an_exercise_that_another_lesson_retired(course):
+    with course.student() as cells:
+        cells.after("title", code("mine", f'check("{retired()[0]}", 42)'))
+    course.reword()
+    cells = course.update()
+    assert cells.holding("42") is cells[-1] and tags(cells[-1]) == {"update-note"}
 
 
 def test_a_replaced_blank_leaves_no_trace(course):
     with course.teacher() as cells:
         cells.edit("a1", '"softmax"', '"log_softmax"')
     assert course.update().ids() == IDS
-
-
-def test_a_written_answer_follows_its_question(course):
-    with course.student() as cells:
-        cells["a3"].source = WRITTEN
-    with course.teacher() as cells:
-        cells.edit("q3", "7", "8")
-        cells.edit("a3", "7", "8")
-    cells = course.update()
-    assert cells["a3"].source == WRITTEN.replace("7", "8")
-    assert "reworded" in cells.holding("Problem 7").source
-    with course.teacher() as cells:
-        cells["q3"].source = "### Problem 8\n\nGive two uses of a validation set, with a figure."
-    cells = course.update()
-    assert "Write here" in cells["a3"].source and cells.holding("it cancels") is cells[-1]
 
 
 def test_a_written_answer_is_shown_its_new_blank(course):
@@ -142,89 +132,8 @@ def test_an_edit_stays_while_the_course_leaves_that_cell_alone(course):
     for _ in range(2):
         course.reword()
         cells = course.update()
-        assert cells.ids() == IDS and "carried over: 2 edited cells\n" in course.said
+        assert cells.ids() == IDS and "edited cells carried over: 2\n" in course.said
         assert "0.5" in cells["scores"].source and "My note." in cells["prose"].source
-
-
-@pytest.mark.parametrize("careless", [False, True])
-def test_where_both_edited_a_cell_the_students_edit_is_quoted(course, careless):
-    with course.student() as cells:
-        cells.edit("scores", "0.1", "0.5")
-        cells["title"].update(attachments=PICTURE, source=cells["title"].source + "\n\nMy note.")
-        cells.edit("prose", "explains", "EXPLAINS")
-        cells.edit("last", "len(scores)", "len(scores)\n# mine")
-        if careless:
-            cells.lose_ids_and_tags()
-    with course.teacher() as cells:
-        cells.edit("scores", "0.1", "0.2")
-        cells.edit("title", "shares", "probabilities")
-        cells.edit("prose", "largest", "greatest")
-        cells.take("last")
-    for _ in range(2):  # the notes outlast the next update, and do not multiply
-        cells = course.update()
-        for id, words in [("scores", "rate = 0.5"), ("title", "My note."), ("prose", "EXPLAINS")]:
-            note = cells[cells.place(id) + 1]
-            assert note is cells.holding(words) and note.metadata.tags == ["update-note"]
-        assert cells.holding("My note.").attachments == PICTURE
-        assert "removed a cell" in cells.holding("# mine").source
-        assert "become shares" not in "".join(cells.sources()) and len(cells) == len(IDS) + 3
-        assert "your own" not in course.said
-        course.reword()
-
-
-def test_deleted_and_moved_cells_return(course):
-    with course.student() as cells:
-        cells["a1"].source = ANSWER.replace("shifted", "helper")
-        cells.append(code("helper", SHIFTED.replace("shifted", "helper")))
-        cells.append(cells.take("a1"))
-        cells.take("a2")
-        cells["prose"].source = ""
-        cells["last"].cell_type = "markdown"
-        cells.edit("title", "\n\nThey add up to one.", "")
-    course.reword()
-    cells = course.update()
-    assert cells.ids() == IDS[:5] + ["helper"] + IDS[5:] and cells["last"].cell_type == "code"
-    assert verdicts(cells) == ["correct", "not attempted"]
-    assert "2 deleted cells are back" in course.said and "only cut or moved" in course.said
-
-
-def test_every_attempt_is_kept_in_order(course):
-    with course.student() as cells:
-        cells.after("a1", code("a1", ANSWER.replace("exps /", "exps *"), "exercise"))
-        cells.after("h1", code("third", ANSWER, "exercise"))
-    course.reword()
-    assert verdicts(course.update()) == ["not attempted", "wrong", "correct", "not attempted"]
-
-
-@pytest.mark.parametrize("careless", [False, True])
-def test_old_text_that_was_copied_split_or_merged_is_not_taken_for_the_students(course, careless):
-    with course.student() as cells:
-        cells.after("last", code("twin", cells["scores"].source))
-        cells["imports"].source += "\n\n" + cells.take("scores").source
-        split(cells, "title", "Scores")
-        cells.after("title-top", text("mine", "Mine."))
-        split(cells, "prose", "which")
-        split(cells, "a1", "check(")
-        if careless:
-            cells.lose_ids_and_tags()
-    with course.teacher() as cells:
-        for id in ("title", "prose", "scores", "a1", "imports"):
-            cells[id].source += "  # new"
-        expected = cells.sources()
-    assert course.update().sources() == [expected[0], "Mine.", *expected[1:]]
-
-
-def test_a_split_answer_stays_whole_through_two_updates(course):
-    with course.student() as cells:
-        cells["a1"].source = ANSWER
-        split(cells, "a1", "check(")
-        split(cells, "scores", "rate =")
-        cells.after("scores-top", code("mine", "scores.sum()"))
-        expected = cells.sources()
-    for _ in range(2):
-        course.reword()
-        cells = course.update()
-        assert cells.sources()[1:] == expected[1:] and verdicts(cells)[0] == "correct"
 
 
 def outputs(cells):
@@ -241,71 +150,150 @@ def test_no_output_stands_below_a_students_code(course):
     assert cells["scores"].outputs[0].data["text/plain"] == "0.1"
 
 
-def test_no_output_stands_below_code_that_the_teacher_did_not_run(course):
-    with course.teacher() as cells:
-        cells.edit("shifted", "max", "min")
-    assert outputs(course.update()) == ["scores"]
-    course.reword()
-    assert outputs(course.update()) == ["scores"]
-    course.reword()
-    with course.teacher() as cells:
-        ran(cells["last"], "run again")
-    assert outputs(course.update()) == ["scores", "a1", "a2", "last"]
-
-
-def test_an_answer_keeps_a_function_that_the_lesson_dropped(course):
+def test_progress_outlasts_the_outputs_that_held_it(course):
     with course.student() as cells:
-        cells["a1"].source = ANSWER
+        ran(cells["a1"], "✓ Correct.").source = ANSWER
+        ran(cells["a2"], "✗ Not yet right.")
+    course.reword()
+    course.update()
+    assert progress.states(course.copy) == {"softmax": "correct", "divide_by_sum": "wrong"}
+
+
+def test_a_written_answer_is_shown_the_question_that_it_answered(course):
+    with course.student() as cells:
+        cells["a3"].source = WRITTEN
     with course.teacher() as cells:
-        cells.take("shifted")
-        cells.edit("imports", "import numpy as np\n", "")
-        cells["scores"].source = "scores = [2, 1]"
-    for _ in range(2):
+        cells["q3"].source = "### Problem 7\n\nGive two uses of a validation set."
+    cells = course.update()
+    assert cells["a3"].source == WRITTEN
+    assert cells.holding("why a shift") is cells[cells.place("a3") - 1]
+
+
+def test_a_written_answer_whose_question_is_gone_is_quoted_with_its_pictures(course):
+    other = {"image.png": {"image/png": "Ynll"}}
+    with course.student() as cells:
+        cells["a3"].update(source=WRITTEN + " ![a](attachment:image.png)", attachments=PICTURE)
+        cells.after("q3", text("sketch", "![b](attachment:image.png)"))
+        cells["sketch"].attachments = other
+    with course.teacher() as cells:
+        cells.take("q3")
+        cells["a3"].update(source="Prose that has the id of the answer.", metadata={})
+    note = course.update()[-1]
+    assert "> Explain why a shift" in note.source and "> Because it cancels." in note.source
+    assert "![b](attachment:image.png)" in note.source
+    assert "![a](attachment:_image.png)" in note.source
+    assert note.attachments == other | {"_image.png": PICTURE["image.png"]}
+
+
+def test_where_both_edited_a_cell_the_students_edit_is_quoted(course):
+    with course.student() as cells:
+        cells.edit("scores", "0.1", "0.5")
+        cells["title"].update(attachments=PICTURE, source=cells["title"].source + "\n\nMy note.")
+        cells.edit("last", "len(scores)", "len(scores)\n# mine")
+        cells.edit("prose", "largest", "greatest")  # as the teacher will
+    with course.teacher() as cells:
+        cells.edit("scores", "0.1", "0.2")
+        cells.edit("title", "shares", "probabilities")
+        cells.edit("prose", "largest", "greatest")
+        cells.take("last")
+    for _ in range(2):  # the notes outlast the next update, and do not multiply
         cells = course.update()
-        assert verdicts(cells)[0] == "correct"
-        assert cells.holding(SHIFTED).source.startswith("# From your earlier copy")
+        for id, words in [("scores", "rate = 0.5"), ("title", "My note."), ("s3", "# mine")]:
+            note = cells[cells.place(id) + 1]
+            assert note is cells.holding(words) and note.metadata.tags == ["update-note"]
+        assert cells.holding("My note.").attachments == PICTURE and len(cells) == len(IDS) + 2
+        assert "rate = 0.2" in cells["scores"].source and "your own" not in course.said
         course.reword()
 
 
-def test_own_cells_wait_for_a_name_that_now_comes_later(course):
+def test_deleted_and_moved_cells_return_and_an_answer_brings_the_cell_above_it(course):
     with course.student() as cells:
-        cells.after("scores", code("one", "double = 2 * rate"), code("two", "double + 1"))
-    with course.teacher() as cells:
-        cells["scores"].source = "scores = [2, 1]"
-        cells.after("prose", code("rate", "rate = 1"))
+        cells["a1"].source = ANSWER
+        cells.extend([code("helper", "def helper(): ..."), cells.take("a1")])
+        cells.take("a2")
+        cells["prose"].source = " "
+        cells["last"].cell_type = "markdown"
+    course.reword()
     cells = course.update()
-    assert cells.ids()[cells.place("rate") :][:3] == ["rate", "one", "two"]
-    assert run(SimpleNamespace(cells=cells)).shown["two"] == 3
+    assert cells.ids() == IDS[:5] + ["helper"] + IDS[5:] and cells["last"].cell_type == "code"
+    assert cells["a1"].source == ANSWER and "largest" in cells["prose"].source
 
 
-def test_own_cells_that_would_stop_the_lesson_become_text(course):
+@pytest.mark.parametrize("careless", [False, True])
+def test_every_attempt_is_kept_in_order(course, careless):
     with course.student() as cells:
-        cells.after("scores", code("one", "%time 1\ndouble = 2 * rate"), code("two", "double + 1"))
-        cells.after("prose", code("three", "size = None"), code("four", "[k for k in scores]"))
-    with course.teacher() as cells:
-        cells["scores"].source = "scores, size = [2, 1], 2"
-        cells["last"].source = "size + 1"
-    cells = course.update()
-    assert "uses `rate`" in cells.holding("2 * rate").source
-    assert "uses `double`" in cells.holding("double + 1").source
-    assert "overwrite `size`" in cells.holding("size = None").source
-    assert cells["four"].metadata.tags == ["raises-exception"]
-    assert run(SimpleNamespace(cells=cells)).shown["last"] == 3
-    assert "3 cells of yours no longer fit" in course.said
+        cells.after("q1", code("a1", ANSWER + "  # first", "exercise"))
+        cells.after("h1", code("third", ANSWER, "exercise"))
+        cells.after("last", code("twin", cells["scores"].source))
+        expected = cells.sources()
+        if careless:
+            cells.lose_ids_and_tags()
+    course.reword()
+    assert course.update().sources()[1:] == expected[1:]
 
 
-def test_an_answer_that_lost_a_variable_stays_and_says_so(course):
+def test_a_cell_that_was_copied_with_its_id_is_the_students(course):
     with course.student() as cells:
-        cells.edit("a2", "...", "rate")
-    with course.teacher() as cells:
-        cells["scores"].source = "scores = [2, 1]"
+        cells.insert(1, text("prose", "My version."))
+    course.reword()
     cells = course.update()
-    assert cells.holding("uses `rate`") is cells[cells.place("a2") - 1]
-    assert "answer = rate" in cells["a2"].source and "raises-exception" in cells["a2"].metadata.tags
+    assert cells[1].source == "My version." and "largest" in cells["prose"].source
+
+
+def test_an_answer_that_lost_its_check_is_known_by_its_id(course):
+    with course.student() as cells:
+        cells["a2"].source = "answer = 3"
+        cells.after("last", code("later", 'check("divide_by_sum", answer)'))
+    course.reword()
+    cells = course.update()
+    assert cells["a2"].source == "answer = 3" and cells.ids() == [*IDS, "later"]
+
+
+def test_a_split_answer_stays_whole_through_two_updates(course):
+    with course.student() as cells:
+        cells["a1"].source = ANSWER
+        split(cells, "a1", "check(")
+    with course.teacher() as cells:
+        cells.take("q1")
+        cells.append(cells.take("a1"))
+    for _ in range(2):
+        assert "\n\n\n".join(course.update().sources()[-2:]) == ANSWER
+        course.reword()
+
+
+def test_an_answer_that_was_merged_into_a_lessons_cell_is_still_the_answer(course):
+    with course.student() as cells:
+        cells.take("a1")
+        merged = cells["shifted"].source = cells["shifted"].source + "\n\n" + ANSWER
+    with course.teacher() as cells:
+        cells.edit("shifted", "max", "min")
+    cells = course.update()
+    assert cells.ids() == IDS and cells["a1"].source == merged
+
+
+def test_a_rewritten_lesson_takes_all_the_work_and_needs_no_note(course):
+    with course.student() as cells:
+        answer_all(cells)
+        answers = [cells[id].source for id in ("a1", "a2", "a3")]
+        cells.after("shifted", text("under-dropped", "Mine."))
+        cells.after("a1", code("under-answer", "my_softmax(scores)"))
+    with course.teacher() as cells:
+        cells["title"].source += "\n\n" + cells.take("prose").source
+        cells["scores"].source += "\n\n" + cells.take("shifted").source
+        cells.insert(2, cells.take("last"))
+        cells.extend([cells.take(id) for id in ("q2", "a2", "h2", "q1", "a1", "h1", "s1")])
+        cells.edit("q1", "Write a softmax.", "Now write it yourself.")
+        cells["a1"].update(id="moved", metadata={"tags": ["exercise"], "slide": "Your turn"})
+        expected = cells.ids()
+    cells = course.update()
+    expected.insert(expected.index("scores") + 1, "under-dropped")
+    expected.insert(expected.index("moved") + 1, "under-answer")
+    assert cells.ids() == expected and cells["moved"].metadata.slide == "Your turn"
+    assert [cells[id].source for id in ("moved", "a2", "a3")] == answers
 
 
 def meddle(cells, rng, mark):
-    """One random change. Whatever is typed contains `mark`."""
+    """One random change. Whatever is typed is the line `# mark`."""
     i = rng.randrange(len(cells))
     cell, action = cells[i], rng.choice("append append insert copy split merge move delete".split())
     if action == "append":
@@ -326,23 +314,35 @@ def meddle(cells, rng, mark):
         cells.pop(i)
 
 
-@pytest.mark.parametrize("seed", [*range(12), 513])
+def typed(cells, who):
+    return sorted(word for cell in cells for word in cell.source.split() if word.startswith(who))
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(25), *(pytest.param(n, marks=pytest.mark.full) for n in range(25, 100))]
+)
 def test_no_typed_line_is_lost_in_random_edits_by_both(course, seed):
+    """`course.update` also asserts that a second update changes nothing."""
     rng = random.Random(seed)
-    for turn in range(2):
+    for turn in range(3):
         with course.student() as cells:
+            for cell in cells:
+                if tags(cell) & {"exercise", "written-answer"} and rng.random() < 0.5:
+                    cell.source += f"\n# student{turn}answer"
             for step in range(8):
                 meddle(cells, rng, f"student{turn}x{step}")
+            cells.append(text(f"mine{turn}", f"student{turn}"))
             if rng.random() < 0.3:
                 cells.lose_ids_and_tags()
-            typed = {w for w in " ".join(cells.sources()).split() if w.startswith("student")}
+            written = Counter(typed(cells, "student"))
         with course.teacher() as cells:
-            for step in range(4):
+            for step in range(6):
                 meddle(cells, rng, f"teacher{turn}x{step}")
-            for cell in cells:
-                if rng.random() < 0.3:
-                    cell.source = cell.source.replace(BLANK, 'check("entropy", ...)')
+            if rng.random() < 0.3:
+                for cell in cells:
+                    cell.source = cell.source.replace('"softmax"', '"entropy"')
             cells.append(text(f"end{turn}", f"teacher{turn}"))
-            taught = {w for w in " ".join(cells.sources()).split() if w.startswith("teacher")}
-        course.update()
-        assert typed | taught <= set(" ".join(valid(course.copy).sources()).split())
+            taught = Counter(typed(cells, f"teacher{turn}"))  # the student may have cut older ones
+        cells = course.update()
+        assert written <= Counter(typed(cells, "student"))
+        assert taught <= Counter(typed(cells, "teacher"))

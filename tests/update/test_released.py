@@ -1,168 +1,145 @@
-"""Notebooks that release c9594fa wrote, and a learner then edited, come up to today's lessons."""
+"""Copies that earlier releases made come up to today's lessons with nothing lost.
 
-import json
-import os
+saved/ holds a real copy from each release, without its outputs. Never edit them.
+"""
+
+import io
 import shutil
-import signal
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from helpers.exercises import check, scoreboard
 from softmax_course import cli
-from softmax_course.checker import checking, course, progress
-from softmax_course.notebooks import cells as _cells
-from softmax_course.notebooks import stamp as _stamp
-from tests.running import run
+from softmax_course.checker import progress
+from softmax_course.notebooks import copies
+from softmax_course.notebooks.cells import checked, parse, tags
 from tests.update.course import code, editing, files, ran, text, valid
-from tools.lessons import ROOT, snippets, tagged
+from tools.lessons import ROOT
 
-with zipfile.ZipFile(ROOT / "tests/released/c9594fa/lessons.zip") as archive:
-    SAVED = {name: archive.read(name) for name in archive.namelist()}
-FIFTH = Path("05_gradient_descent.ipynb")
-
-
-def with_tag(cells, tag):
-    return tagged(SimpleNamespace(cells=cells), tag)
+SAVED = {"1.0.0-05.json": "05_gradient_descent.ipynb", "1.1.0-hw1.json": "homework/hw1.ipynb"}
+RELEASES = {"1.0.0": ("c9594fa", "helpers.cli"), "1.1.0": ("9d9d908", "softmax_course.cli")}
 
 
-def by_name(cells):
-    return {_cells.checked(cell)[-1]: cell for cell in with_tag(cells, "exercise")}
-
-
-def work_through(path, handout=False):
-    """Write the released lesson, answer it, and return {exercise: answer}."""
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(SAVED[path.as_posix()])
+def answer_everything(path):
+    """Returns the lines that were typed, by the id of their cell."""
     with editing(path) as cells:
-        solutions = with_tag(cells, "solution")
-        for blank, solution in zip(with_tag(cells, "exercise"), solutions, strict=True):
-            answer = snippets(solution.source)[0] + blank.source.splitlines()[-1]
-            ran(blank, "✓ Correct.").source = f"# my answer {blank.id}\n{answer}"
-        cells.after(solutions[0].id, text("note", "My note."), code("mine", "np.ones(2)"))
-        cells[:] = [cell for cell in cells if not (handout and cell in solutions)]
-    return {name: cell.source for name, cell in by_name(cells).items()}
+        answers = [cell for cell in cells if tags(cell) & {"exercise", "written-answer"}]
+        for cell in answers:
+            if checked(cell):
+                ran(cell, "✓ Correct.")
+            cell.source += f"\n# my answer {cell.id}"
+        cells.after(cells[3].id, text("my-note", "My note."), code("my-code", "'my code'"))
+    return {cell.id: cell.source for cell in answers}
 
 
-def marks(lesson):
-    return "".join(line.split(" | ")[1][0] for line in repr(scoreboard(lesson)).splitlines()[1:])
+def assert_nothing_is_lost(path, answers, fresh):
+    cells = valid(path)
+    ours = [cell["id"] for cell in fresh["cells"]]
+    asked = {name for cell in fresh["cells"] for name in checked(cell)}
+    assert [id for id in cells.ids() if id in ours] == ours
+    assert cells["my-note"].source == "My note." and cells["my-code"].source == "'my code'"
+    assert {name for cell in cells for name in checked(cell)} == asked
+    for id, answer in answers.items():
+        cell = cells.holding(f"# my answer {id}")
+        names = checked(code(id, answer))
+        if names and names[-1] not in asked:
+            assert answer in cell.source and tags(cell) == {"update-note"}
+        elif names:
+            assert cell.source == answer and cell.id in ours
+            assert progress.states(path)[names[-1]] == "correct"
+    others = [cell for cell in cells if cell.id not in ours and "update-note" not in tags(cell)]
+    assert len(others) == 2
 
 
-def test_the_shipped_record_is_that_of_the_release():
-    for name, content in SAVED.items():
-        stamp = _stamp.Stamp.of(_cells.parse(content)["cells"], name, True)
-        assert _stamp.released(name) == replace(stamp, release="1.0.0", outputs="")
+@pytest.fixture(params=SAVED)
+def saved(request, tmp_path, monkeypatch):
+    """A saved copy in the folder `mine`, and a course that has only today's version of it."""
+    name = SAVED[request.param]
+    for folder in ("mine", "course"):
+        (tmp_path / folder / "homework").mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "saved" / request.param, Path("mine", name))
+    for lesson in SAVED.values():
+        shutil.copy(ROOT / "notebooks" / lesson, Path("course", lesson))
+        with editing(Path("course", lesson)) as cells:
+            cells.append(text("added", "So that it differs from every release's."))
+    monkeypatch.setattr(cli, "NOTEBOOKS", tmp_path / "course")
+    return name
 
 
-@pytest.mark.parametrize(("edition", "handout"), [("en", False), ("zh", True)])
-def test_every_lesson_is_todays_with_the_learners_work(edition, handout, capsys):
-    names = [Path(name) for name in SAVED if name.startswith("zh/") == (edition == "zh")]
-    answers = {name: work_through(name, handout) for name in names}
-    old = files(Path())
-    options = ["--no-launch", "--lang", edition]
-    cli.main(["fresh", *options, *["--no-solutions"] * handout])
-    cli.main([".", *options, *["--no-solutions"] * handout])
-    assert capsys.readouterr().out.count("(a newer version exists)") == len(names)
-    cli.main([".", *options, "--update"])
-
-    replaced = set(course.retired())
-    assert replaced & {name for lesson in answers.values() for name in lesson}
-    for name in names:
-        assert name.with_name(f"before-update-1_{name.name}").read_bytes() == old[name.as_posix()]
-        cells, expected = valid(name), valid("fresh" / name)
-        for exercise, answer in answers[name].items():
-            if exercise in replaced:
-                note = cells.holding(answer)
-                assert note.cell_type == "markdown" and cells.place(note.id) >= len(expected)
-            else:
-                by_name(expected)[exercise].source = answer
-        assert (cells.take("note").source, cells.take("mine").source) == ("My note.", "np.ones(2)")
-        notes = len(replaced & answers[name].keys())
-        ours = [cell for cell in cells[: len(cells) - notes] if cell.id in expected.ids()]
-        assert [cell.source for cell in ours] == expected.sources()
-        assert len(cells) == len(expected) + notes
+def test_a_saved_copy_is_updated(saved, capsys):
+    path = Path("mine", saved)
+    answers = answer_everything(path)
+    old = path.read_bytes()
+    cli.main(["mine", "--no-launch"])
+    assert f"{saved} (a newer version exists)" in capsys.readouterr().out
+    cli.main(["mine", "--no-launch", "--update"])
+    assert path.with_name(f"before-update-1_{path.name}").read_bytes() == old
+    fresh, _ = copies.fresh(Path("course", saved), "homework" not in saved)
+    assert_nothing_is_lost(path, answers, fresh)
 
 
-def test_an_updated_lesson_runs_and_the_scoreboard_stays_true():
-    answers = work_through(FIFTH)
-    with editing(FIFTH) as cells:
-        ran(by_name(cells)["repeated_batch"], "✗ Not yet right.").source += "  # an old verdict"
-        cells.after("mine", code("uses", "my_update(1.0, 2.0, 0.25)"))
-    os.utime(FIFTH, (1e9, 1e9))
-    exec(answers["repeated_batch"], {"check": check})  # right, and not saved
-    checking._latest.clear()
-    assert marks(5) == "✓" * len(answers)
-    cli.main([".", "--no-launch", "--update"])
-
-    cells = valid(FIFTH)
-    carried = [name in answers for name in by_name(cells)]
-    assert marks(5) == "".join("○✓"[kept] for kept in carried) and len(set(carried)) == 2
-    Path(f"before-update-1_{FIFTH}").touch()
-    assert progress.lesson_file(5) == FIFTH
-    lesson = run(SimpleNamespace(cells=cells))
-    for widget in lesson.live:
-        widget.close()
-    verdicts = [lesson.shown[cell.id].status for cell in by_name(cells).values()]
-    assert verdicts == ["correct" if kept else "not attempted" for kept in carried]
-    assert lesson.shown["uses"] == 0.5
+@pytest.mark.parametrize("handout", [False, True])
+def test_a_saved_copy_with_no_work_needs_no_backup(saved, handout):
+    path = Path("mine", saved)
+    with editing(path) as cells:
+        cells[:] = [cell for cell in cells if not (handout and "solution" in tags(cell))]
+    had_solutions = copies.has_solutions(path)
+    cli.main(["mine", "--no-launch", "--update"])
+    assert not list(Path("mine").rglob("before-update-*"))
+    assert (
+        parse(path.read_bytes())["cells"]
+        == copies.fresh(Path("course", saved), had_solutions)[0]["cells"]
+    )
 
 
-def test_the_other_editions_lesson_is_not_taken_for_an_edited_one(capsys):
-    FIFTH.write_bytes(SAVED[f"zh/{FIFTH}"])
-    cli.main([".", "--no-launch", "--update"])
-    assert f"{FIFTH} (it is not a copy" in capsys.readouterr().out
+def test_another_lesson_under_this_name_is_not_taken_for_an_edited_one(saved, capsys):
+    path = Path("mine", "03_softmax.ipynb")
+    shutil.copy(ROOT / "notebooks" / path.name, "course")
+    shutil.copy(Path("mine", saved), path)
+    cli.main(["mine", "--no-launch", "--update"])
+    assert f"kept   {path.name} (it is " in capsys.readouterr().out
+    assert path.read_bytes() in files(Path(__file__).parent / "saved").values()
 
 
-# Stops just before the Nth rename, with a draft on the disk, and waits there to be killed.
-PAUSING = """
-import sys
-from pathlib import Path
-from softmax_course import cli
-
-renames = 0
-def pause(event, arguments):
-    global renames
-    if event == "os.rename" and str(arguments[0]).endswith(".part"):
-        renames += 1
-        if renames == int(sys.argv[3]):
-            print(file=sys.stderr, flush=True)
-            sys.stdin.read()
-
-sys.addaudithook(pause)
-cli.NOTEBOOKS = Path(sys.argv[1])
-cli.main([sys.argv[2], "--no-launch", "--update"])
-"""
+def copy_as_released(release, *options):
+    """Run that release's own command, from the repository's history."""
+    commit, module = RELEASES[release]
+    archive = ["git", "archive", "--format=zip", "-0", commit, "--", ".", ":!data"]
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    if (found := subprocess.run(archive, cwd=ROOT, capture_output=True)).returncode:
+        pytest.skip(f"needs the history of the repository, back to {commit}")
+    zipfile.ZipFile(io.BytesIO(found.stdout)).extractall("release")
+    record = Path(f"release/softmax_course-{release}.dist-info/METADATA")
+    record.parent.mkdir()
+    record.write_text(f"Name: softmax-course\nVersion: {release}\n")
+    command = [sys.executable, "-c", f"from {module} import main; main()", "../mine", *options]
+    subprocess.run([*command, "--no-launch"], cwd="release", check=True)
 
 
-@pytest.mark.parametrize("rename", [1, 2, 3, 4], ids=["backup", "progress", "lesson", "next"])
-def test_a_kill_loses_nothing_and_the_next_run_finishes(rename, tmp_path, monkeypatch):
-    release, killed, whole = (tmp_path / name for name in ("release", "killed", "whole"))
-    names = [Path("03_softmax.ipynb"), FIFTH]
-    for folder in (release, killed, whole):
-        folder.mkdir()
-    for name in names:
-        work_through(name)
-        shutil.copy(ROOT / "notebooks" / name, release)
-        shutil.copy(name, killed)
-        shutil.copy(name, whole)
-    monkeypatch.setattr(cli, "NOTEBOOKS", release)
-    cli.main([str(whole), "--no-launch", "--update"])
+@pytest.mark.full
+@pytest.mark.parametrize("handout", [[], ["--no-solutions"]], ids=["whole", "handout"])
+@pytest.mark.parametrize("edition", ["en", "zh"])
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_released_lesson_is_updated(release, edition, handout, monkeypatch):
+    copy_as_released(release, "--lang", edition, *handout)
+    shutil.copytree("mine", "untouched")
+    answers = {path: answer_everything(path) for path in Path("mine").rglob("*.ipynb")}
+    assert len(answers) >= 12
 
-    command = [sys.executable, "-c", PAUSING, release, killed, str(rename)]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
-        assert process.stderr.readline().strip() == b""
-        process.kill()
-    assert process.returncode == (1 if os.name == "nt" else -signal.SIGKILL)
-    assert any(name.endswith(".part") for name in files(killed))
-    for name in names:
-        assert name.read_bytes() in files(killed).values()
-        assert json.loads((killed / name).read_bytes())
-        assert progress.states(name).items() <= progress.states(killed / name).items()
-    cli.main([str(killed), "--no-launch", "--update"])
-    assert files(killed) == files(whole)
+    shutil.copytree(ROOT / "notebooks", "course")
+    for lesson in Path("course").rglob("*.ipynb"):
+        with editing(lesson) as cells:
+            cells.append(text("added", "So that it differs from every release's."))
+    monkeypatch.setattr(cli, "NOTEBOOKS", Path("course"))
+    cli.main(["mine", "--no-launch", "--update"])
+    cli.main(["untouched", "--no-launch", "--update"])
+    assert not list(Path("untouched").rglob("before-update-*"))
+    for path in answers:
+        name = path.relative_to("mine")
+        fresh, _ = copies.fresh("course" / name, not handout and "homework" not in name.parts)
+        assert parse(("untouched" / name).read_bytes())["cells"] == fresh["cells"]
+        assert_nothing_is_lost(path, answers[path], fresh)

@@ -1,17 +1,14 @@
-"""Which version of a lesson a reader's copy was made from, and whether there is a newer one."""
+"""Which version of a lesson a reader's copy was made from, and how the installed one compares."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from softmax_course.notebooks import cells as _cells
-from softmax_course.notebooks import copies
-from softmax_course.notebooks import stamp as _stamp
+from softmax_course.notebooks import cells, copies, stamp
 from softmax_course.notebooks.cells import Notebook
+from softmax_course.notebooks.files import LeftAlone
 from softmax_course.notebooks.stamp import ANSWERS, Stamp
 
-
-class LeftAlone(Exception):
-    """A file that is not ours to update. The message says why."""
+_LATER = "it comes from a later release than this one"
 
 
 @dataclass(frozen=True)
@@ -19,8 +16,12 @@ class Origin:
     content: bytes
     notebook: Notebook
     base: Stamp
-    is_known: bool  # if not, a cell that differs from `base` may be an earlier lesson's
-    is_behind: bool  # or may be, if the origin is not known
+    news: str  # what there is to say of the installed lesson; nothing if it is the same
+    is_known: bool = True  # if not, a cell that differs from `base` may be an earlier lesson's
+
+    @property
+    def holds_work(self) -> bool:
+        return stamp.content(self.notebook["cells"]) != self.base.content
 
 
 def find(copy: Path, lesson: Path) -> Origin:
@@ -28,44 +29,48 @@ def find(copy: Path, lesson: Path) -> Origin:
         raise LeftAlone("it is not a file")
     try:
         content = copy.read_bytes()
-        notebook = _cells.parse(content)
-        stamp = _stamp.read(notebook)
+        notebook = cells.parse(content)
+        base = Stamp.from_json(notebook["metadata"].get(stamp.KEY))
     except OSError as error:
         raise LeftAlone(f"it cannot be read: {error.strerror}") from error
     except ValueError as error:
         raise LeftAlone("it is damaged; rename it to get a fresh copy") from error
-    except _stamp.LaterFormat as error:
-        raise LeftAlone("it comes from a later release than this one") from error
-    if stamp is None:
+    except stamp.LaterFormat as error:
+        raise LeftAlone(_LATER) from error
+    if base is None:
         return _without_stamp(content, notebook, lesson)
-    today = copies.fresh(lesson, stamp.solutions)[1]
-    if stamp.lesson != today.lesson:
-        raise LeftAlone(f"it is a copy of {stamp.lesson!a}; rename it to get this one")
-    is_behind = stamp.content != today.content
-    if is_behind and stamp.is_from_a_later_release():
-        raise LeftAlone("it comes from a later release than this one")
-    return Origin(content, notebook, stamp, True, is_behind)
+    return Origin(content, notebook, base, _news(base, copies.fresh(lesson, base.solutions)[1]))
+
+
+def _news(base: Stamp, today: Stamp) -> str:
+    if base.lesson != today.lesson:
+        raise LeftAlone(f"it is a copy of {base.lesson!a}; rename it to get this one")
+    if base.content == today.content:
+        return ""
+    if base.release_number > today.release_number:
+        raise LeftAlone(_LATER)
+    if base.release_number < today.release_number:
+        return "a newer version exists"
+    return "the installed version differs"  # either may be a teacher's edition
 
 
 def _without_stamp(content: bytes, notebook: Notebook, lesson: Path) -> Origin:
-    """Release 1.0.0 made it, or another program has dropped the stamp. Go by the cells."""
-    cells = [cell for cell in notebook["cells"] if cell["source"].strip()]
-    present = {_stamp.lines(cell["source"]) for cell in cells}
+    """Release 1.0.0 made it, or another program has dropped the stamp."""
+    present = {stamp.lines(cell["source"]) for cell in notebook["cells"]} - {()}
 
-    def shared(stamp: Stamp) -> int:
-        return sum(entry.lines in present for entry in stamp.cells)
+    def shared(version: Stamp) -> int:
+        return len(present & {entry.lines for entry in version.cells})
 
-    today = copies.fresh(lesson, True)[1]
-    candidates = list(filter(None, [today, _stamp.released(today.lesson)]))
-    solutions = {e.lines for stamp in candidates for e in stamp.cells if e.role == "solution"}
-    if not present & solutions and not any("solution" in _cells.tags(cell) for cell in cells):
-        today = copies.fresh(lesson, False)[1]
-        candidates = [today, *(stamp.as_handout() for stamp in candidates[1:])]
-    # In a tie the older one is the closer: today's has only added cells, which the copy lacks.
-    base = max(candidates, key=lambda stamp: (shared(stamp), -len(stamp.cells)))
-    if 2 * shared(base) <= min(len(cells), len(base.cells)):
+    today = {solutions: copies.fresh(lesson, solutions)[1] for solutions in (True, False)}
+    released = [stamp.released(today[s].lesson, s) for s in (False, True)]
+    # Of those that share as many cells with the copy, the shortest is the closest.
+    versions = [today[False], today[True], *filter(None, released)]
+    base = max(versions, key=lambda version: (shared(version), -len(version.cells)))
+    if 2 * shared(base) <= min(len(present), len(base.cells)):
         raise LeftAlone("it is not a copy of the course's; rename it to get that")
-    if base is not today:
-        return Origin(content, notebook, base, True, base.cells != today.cells)
-    is_whole = all(e.lines in present for e in base.cells if e.lines and e.role not in ANSWERS)
-    return Origin(content, notebook, base, is_whole, not is_whole)
+    if base in released:
+        return Origin(content, notebook, base, _news(base, today[base.solutions]))
+    if all(e.lines in present for e in base.cells if e.lines and e.role not in ANSWERS):
+        return Origin(content, notebook, base, "")
+    news = "it differs from the course's, and does not record which version it came from"
+    return Origin(content, notebook, base, news, is_known=False)
