@@ -1,7 +1,8 @@
 """What an exercise is made of. A declaration that cannot work is refused when it is made."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,8 @@ class Mistake:
 class Code:
     """An exercise whose answer is a function. Its cases run from plain to awkward.
 
-    `parts` names the parts of a result that is a tuple, and `without` the functions that an answer
-    may not call. `starter` is a faulty function that the learner is given to mend.
+    `parts` names the parts of a result that is a tuple, and `without` the ready-made functions that
+    an answer may not call. `starter` is a faulty function that the learner is given to mend.
     """
 
     name: str
@@ -54,6 +55,8 @@ class Code:
     parts: Sequence[str] = ()
     without: Sequence[str] = ()
     starter: Callable[..., Any] | None = None
+    # What the names in `without` stood for beside the reference, before a learner could reuse them.
+    _meant: list[CodeType] = field(default_factory=list, init=False, repr=False)
 
     def __post_init__(self) -> None:
         _require(self, callable(self.reference), "reference must be a function.")
@@ -65,6 +68,8 @@ class Code:
         for names in (self.parts, self.without):
             usable = _list_of(str, names) and not isinstance(names, str)
             _require(self, usable, "parts and without must be lists of names.")
+        beside = map(getattr(self.reference, "__globals__", {}).get, self.without)
+        self._meant.extend(f.__code__ for f in beside if isinstance(f, FunctionType))
 
 
 @dataclass(frozen=True, eq=False)

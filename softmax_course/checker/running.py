@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, takewhile
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Literal
 
 import numpy as np
@@ -38,7 +38,7 @@ class Run:
     value: Any = None  # what was returned, or the exception that was raised
     changed_input: bool = False
     printed: str = ""
-    called: set[str] = field(default_factory=set)
+    called: dict[int, CodeType] = field(default_factory=dict)  # by id: two may be equal
     blank: str = ""  # the first function that returned three dots
 
 
@@ -78,7 +78,7 @@ def attempt(
     def watch(frame: FrameType, event: str, value: object) -> Any:
         nonlocal steps
         if event == "call":
-            run.called.add(frame.f_code.co_name)
+            run.called[id(frame.f_code)] = frame.f_code
             if is_library(frame.f_code.co_filename):
                 return None
             frame.f_trace = watch

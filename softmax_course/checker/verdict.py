@@ -1,18 +1,23 @@
 """The verdict on an answer. Only the exercise's own cases decide it."""
 
 import dis
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
+from types import CodeType
 from typing import Any, Literal
 
 import numpy as np
 
-from softmax_course.checker import diagnosis, errors, questions
+from softmax_course.checker import borrowing, diagnosis, errors, questions
 from softmax_course.checker.kinds import Code, Exercise, Question
 from softmax_course.checker.running import Function, Run, Stopped, attempt, result
 from softmax_course.checker.trials import Trial, argument_names, right_results
 from softmax_course.checker.values import describe, same
 from softmax_course.language import tr
+
+# Given all that a right answer called, says why it is not the learner's own work, or else "".
+Borrowed = Callable[[Code, Sequence[CodeType]], str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,13 +59,13 @@ class Retired(Feedback):
         return tr("○ Retired."), "#888888"
 
 
-def judge(exercise: Exercise, answer: Any) -> Feedback:
+def judge(exercise: Exercise, answer: Any, borrowed: Borrowed = borrowing.forbidden) -> Feedback:
     if answer is None or answer is ... or (isinstance(answer, str) and answer.strip(" .…") == ""):
         text = tr("Put your answer in place of the three dots, and run this cell again.")
         return _not_attempted(text)
     with np.errstate(all="ignore"):
         if isinstance(exercise, Code):
-            return _judge_code(exercise, answer)
+            return _judge_code(exercise, answer, borrowed)
         return _judge_question(exercise, answer)
 
 
@@ -74,7 +79,7 @@ def _judge_question(question: Question, answer: Any) -> Feedback:
     return Feedback("correct", None, tr(question.why))
 
 
-def _judge_code(exercise: Code, answer: Any) -> Feedback:
+def _judge_code(exercise: Code, answer: Any, borrowed: Borrowed) -> Feedback:
     if not callable(answer):
         text = tr("Give check the function itself: its name, with no brackets after it.")
         return Feedback("wrong", "not_a_function", text)
@@ -87,10 +92,8 @@ def _judge_code(exercise: Code, answer: Any) -> Feedback:
 
     if not all(trial.right for trial in trials):
         return _unwritten(exercise, answer, trials, runs[0]) or _wrong(exercise, answer, trials)
-    for name in exercise.without:
-        if any(name in run.called for run in runs):
-            text = tr("The results are right, but they come from {}. Write it without that.")
-            return Feedback("wrong", "borrowed", text.format(name))
+    if text := borrowed(exercise, [code for run in runs for code in run.called.values()]):
+        return Feedback("wrong", "borrowed", text)
     if any(run.changed_input for run in runs):
         text = tr(
             "The result is right, but your function overwrote an array that it was given, as -= "

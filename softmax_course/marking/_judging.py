@@ -7,18 +7,19 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from softmax_course.checker.kinds import Code, Exercise
+from softmax_course.checker.borrowing import IsGiven
+from softmax_course.checker.kinds import Exercise
 from softmax_course.checker.running import Stopped
 from softmax_course.checker.values import describe
 from softmax_course.checker.verdict import judge
 from softmax_course.language import set_language, tr
 from softmax_course.marking import _names
-from softmax_course.marking._borrowing import borrowed
+from softmax_course.marking._borrowing import borrowed, from_declaration
 from softmax_course.marking._job import Declaration, Job, Step, Task, Verdict
 from softmax_course.shipped import CODE, EXERCISES, PACKAGES
 
@@ -71,9 +72,9 @@ def _verdict(
             answer = eval(task.expression, names)
         except BaseException as error:
             return _unrun(*failed[0]) if failed else Verdict("wrong", UNRUN, _cause(error))
-    feedback = judge(exercise, answer)
-    if feedback.status == "correct" and (text := _not_their_own(exercise, answer, task, job)):
-        return Verdict("wrong", BORROWED, text)
+    feedback = judge(exercise, answer, partial(borrowed, _is_given(task, job), task.own_version))
+    if task.peeks and (feedback.status == "correct" or feedback.mistake == BORROWED):
+        return Verdict("wrong", BORROWED, from_declaration())
     if feedback.status != "wrong":
         return Verdict(feedback.status)  # the reason why an answer is right would give it away
     if failed and feedback.mistake == "unknown_name":
@@ -105,26 +106,16 @@ def _unrun(step: Step, cause: str) -> Verdict:
     return Verdict("wrong", UNRUN, cause + "\n" + tr("cell {}:   {}").format(step.cell, line))
 
 
-def _not_their_own(exercise: Exercise, answer: Any, task: Task, job: Job) -> str:
-    """Why a right answer earns no mark, if it does not."""
-    name = _borrowed(exercise, answer, task, job) if isinstance(exercise, Code) else None
-    if task.peeks or name == "<lambda>":
-        return tr(
-            "The answer is taken from the declaration of the exercise. The task is to work it out."
-        )
-    text = tr("The result comes from {}, which was given to you. The task is to write your own.")
-    return text.format(name) if name else ""
-
-
-def _borrowed(exercise: Code, answer: Any, task: Task, job: Job) -> str | None:
+def _is_given(task: Task, job: Job) -> IsGiven:
+    """Tells a function of the course, the teacher or a handed-out cell by where it was defined."""
     handed_out = [marshal.loads(s.compiled) for s in task.steps if s.is_given and s.compiled]
     places = {_place(inner) for code in handed_out for inner in _names.codes(code)}
 
-    @cache
-    def is_given(place: tuple[str, int, str]) -> bool:
-        return place in places or place[0].startswith(_COURSE) or place[0] in job.given_files
+    def is_given(code: CodeType) -> bool:
+        file = code.co_filename
+        return _place(code) in places or file.startswith(_COURSE) or file in job.given_files
 
-    return borrowed(exercise, answer, lambda code: is_given(_place(code)), task.own_version)
+    return is_given
 
 
 def _place(code: CodeType) -> tuple[str, int, str]:

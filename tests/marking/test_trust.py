@@ -110,6 +110,13 @@ def test_nor_does_an_answer_read_from_the_declaration(mark):
         ("03", "softmax", "def my_softmax(o):\n return naive_softmax(o - o.max(-1)[..., None])"),
         ("03", "softmax", RIGHT_SOFTMAX.replace("my_", "") + "my_softmax = softmax"),
         (
+            "hw2",
+            "smoothed_loss",
+            "def log_softmax(o):\n return o - np.logaddexp.reduce(o, 1, keepdims=True)\n"
+            "def my_smoothed_loss(o, y, s):\n L = log_softmax(o)\n"
+            " return -((1 - s) * L[np.arange(len(y)), y] + s * L.mean(1)).mean()",
+        ),
+        (
             "hw1",
             "merged_classes",
             "def my_merged(o, groups):\n parts = [o[:, groups == g] for g in np.unique(groups)]\n"

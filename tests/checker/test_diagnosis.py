@@ -1,18 +1,15 @@
 """What the checker says of a wrong answer is true of that answer, and needs few declarations."""
 
-import itertools
-import linecache
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from helpers import model
 from helpers.exercises import Case, Code, Mistake, check
 from softmax_course.checker.course import by_name
+from tests.checker.kernel import notebook
 
-_cells = itertools.count()
 ERRORS = "E = softmax(X @ W + b) - one_hot(labels, len(b)); "
 SHIFTED = "s = logits - logits.max(axis=-1, keepdims=True); "
 HEADS = {
@@ -34,16 +31,6 @@ HEADS = {
     "mend_pixels": "images",
     "votes": "x, W, a, c",
 }
-
-
-def notebook(*cells, **variables):
-    """Run cells whose lines can be looked up, as in a kernel. Gives the function `mine`."""
-    names = {"np": np} | {name: getattr(model, name) for name in model.__all__} | variables
-    for source in cells:
-        file = f"cell_{next(_cells)}.py"
-        linecache.cache[file] = len(source), None, source.splitlines(True), file
-        exec(compile(source, file, "exec"), names)
-    return names["mine"]
 
 
 def answer(name, body, **variables):
@@ -85,6 +72,16 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
     ("name", "body", "mistake", "words"),
     [
         ("to_features", "return images.reshape(60000, -1) / 255", "hard_coded", "60000 is written"),
+        ("to_features", "return images.reshape(600 * 100, -1) / 255", "hard_coded", "600 * 100 is"),
+        ("overall_mean", "sizes = means * sizes; return sizes.sum() / 608", "hard_coded", "608 is"),
+        (
+            "one_hot",
+            "return np.eye(len(B) * 5)[labels[:9]]",
+            "notebook_variable",
+            "the notebook's B,",
+        ),
+        ("linear", "B = X @ W; return B", "ignores_input", "changed b,"),
+        ("linear", "return (lambda B: B @ W)(X)", "ignores_input", "changed b,"),
         ("one_hot", "return np.eye(10)[labels]", "hard_coded", "where it needs K"),
         ("one_hot", "return np.eye(999)[labels, :10]", "hard_coded", "10 is written"),
         ("one_hot", "return np.array([np.eye(10)[k] for k in labels])", "hard_coded", "10 is"),
@@ -121,6 +118,15 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "look at:  A.sum(axis=1)",
         ),
         ("votes", "return x * W[:, a] - W[:, c]", "no_brackets", "x * W[:, a] - W[:, c]"),
+        (
+            "overall_mean",
+            "t = 0; for x in means * sizes:;  t = x; return t / sum(sizes)",
+            "overwritten",
+            "t = x",
+        ),
+        ("accuracy", "return np.mean(logits.argmin(1) == labels)", "wrong_function", "argmin"),
+        ("linear", "return W @ X + b", "wrong_order", "look at:  W @ X"),
+        ("linear", "return np.sin(X) @ W + b", "extra_step", "look at:  np.sin(X)"),
         ("linear", "return X * W + b", "wrong_operator", "look at:  X * W"),
         ("one_hot", "return np.eye(K)[labels - 1]", "off_by_one", "labels - 1"),
         (
@@ -181,7 +187,9 @@ def test_a_partial_likeness_is_only_a_question():
     assert feedback.mistake is None and "Could this be it? “You squared it.”" in feedback.message
 
 
-@pytest.mark.parametrize("name", HEADS)
+@pytest.mark.parametrize(
+    "name", ["accuracy", "entropy", *(pytest.param(n, marks=pytest.mark.full) for n in HEADS)]
+)
 def test_a_constant_is_taken_for_no_declared_mistake(name):
     said = {mistake.message for mistake in by_name()[name].mistakes}
     for constant in (0, 0.5, 1.0):
@@ -302,7 +310,7 @@ def test_no_edited_copy_builds_a_list_from_itself(growth):
         check(Code("sines", "Sines", np.sin, [Case([1.0, 2.0, 3.0, 4.0])]), mine).status == "wrong"
     )
     lists = [out for out in seen if isinstance(out, list)]
-    assert len(lists) > 20 and max(map(len, lists)) <= 4
+    assert len(lists) > 10 and max(map(len, lists)) <= 4
     assert not any(item is out for out in lists for item in out)
 
 

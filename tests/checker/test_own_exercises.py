@@ -24,9 +24,11 @@ def test_the_examples_in_the_docs():
 
 
 def test_an_exercise_with_one_of_the_courses_names_is_kept_apart():
-    check("broadcasting", ...)
     assert check(Question("broadcasting", "Mine", "A", "Yes."), "a").status == "correct"
-    assert states(scoreboard(0))[1] == "○" and check("broadcasting", "a").status == "wrong"
+    assert (
+        states(scoreboard(["broadcasting"])) == ["○"]
+        and check("broadcasting", "a").status == "wrong"
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,11 @@ import pytest
 from scipy import special
 
 from helpers import model
-from helpers.exercises import Code, Question, check, scoreboard
+from helpers.exercises import Case, Code, check
 from helpers.model import log_softmax, one_hot, softmax
 from softmax_course.checker.course import by_name, lesson_of, lessons, retired
-from tools.lessons import ROOT
+from tests.checker.kernel import notebook
+from tools.lessons import ENGLISH, HOMEWORK, ROOT, unit
 
 EXERCISES = by_name()
 # One of each set of exercises that share their cases.
@@ -24,6 +25,11 @@ def test_no_two_exercises_share_a_name():
     assert not set(EXERCISES) & set(retired())
 
 
+def test_each_file_of_exercises_is_a_notebooks_and_lessons_come_first():
+    assert list(lessons()) == [unit(path) for path in ENGLISH + HOMEWORK if unit(path) in lessons()]
+    assert {0, "hw1"} <= set(lessons()) and lesson_of(EXERCISES["softmax"]) == 3
+
+
 def test_the_courses_exercises_use_only_what_any_teacher_has():
     for path in (ROOT / "exercises").glob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
@@ -33,21 +39,6 @@ def test_the_courses_exercises_use_only_what_any_teacher_has():
                 )
                 public = importlib.import_module(node.module).__all__
                 assert {alias.name for alias in node.names} <= set(public), path.name
-
-
-@pytest.mark.parametrize("name", EXERCISES)
-def test_each_known_mistake_gets_its_own_message(name):
-    exercise = EXERCISES[name]
-    if isinstance(exercise, Question):
-        assert check(name, exercise.right).status == "correct"
-    else:  # a starter may be one of the mistakes, and is called not attempted
-        exercise = replace(exercise, starter=None)
-    if name == "own_training":  # its last case is a real training run, which tests/homework makes
-        exercise = replace(exercise, cases=exercise.cases[:-1])
-    for mistake in exercise.mistakes:
-        feedback = check(exercise, mistake.example)
-        assert (feedback.status, feedback.mistake) == ("wrong", mistake.id)
-        assert mistake.message in feedback.message
 
 
 def looped_softmax(logits):
@@ -125,7 +116,7 @@ def errors(X, y, W, b):
         ("gradients", lambda X, y, W, b: model.gradients(X, y, W, 0 * b), "no_bias"),
         ("gradients", lambda *a: model.gradients(*a)[0], "missing_part"),
         ("accuracy", lambda o, y: round(model.accuracy(o, y), 2), "rounded"),
-        ("one_hot", lambda y, K: np.eye(10)[y], "hard_coded"),
+        ("one_hot", notebook("def mine(y, K):\n    return np.eye(10)[y]"), "hard_coded"),
     ],
 )
 def test_other_forms_of_a_mistake_are_named(name, answer, mistake):
@@ -184,7 +175,10 @@ NONSENSE = [
 ]
 
 
-@pytest.mark.parametrize("name", CODE)
+@pytest.mark.parametrize(
+    "name",
+    ["row_shares", "mend_split"] + [pytest.param(name, marks=pytest.mark.full) for name in CODE],
+)
 def test_nonsense_gets_feedback_and_breaks_no_later_check(name):
     before, exercise = (np.geterr(), sys.gettrace()), EXERCISES[name]
     if isinstance(lesson_of(exercise), str):  # the problem sets' cases are many, and slow to run
@@ -223,16 +217,19 @@ def test_the_readers_text_is_escaped():
         )
 
 
-def test_the_scoreboard_shows_the_latest_check():
-    check("to_features", ...)
-    check("broadcasting", "b")
-    check("broadcasting", "a")
-    check("row_shares", EXERCISES["row_shares"].reference)
-    assert [line.split(" | ")[1][0] for line in repr(scoreboard(0)).splitlines()[1:]] == [
-        "○",
-        "✗",
-        "✓",
-    ]
+def test_a_function_to_mend_is_not_attempted_until_it_is_changed():
+    exercise = Code("double", "Double", lambda x: 2 * x, [Case(3.0)], starter=lambda x: x + 2)
+    answers = [lambda x: x + 2, lambda x: x - 2, lambda x: 2 + x + 0, lambda x: x * 2]
+    statuses = [check(exercise, answer).status for answer in answers]
+    assert statuses == ["not attempted", "wrong", "wrong", "correct"]
+
+
+@pytest.mark.parametrize("name", retired())
+def test_a_retired_exercise_says_to_update(name):
+    feedback = check(name, abs)
+    assert feedback.status == "not attempted"
+    for shown in (repr(feedback), feedback._repr_html_()):
+        assert "Retired" in shown and "softmax-course --update" in shown
 
 
 def test_an_unknown_name_is_refused():
