@@ -1,23 +1,22 @@
 """Find the place of a fault by experiment: make one small change, and see if all comes right.
 
-The changes are made to a copy of the function. The learner is told where, and seldom what.
+The changes are made to a copy of its syntax tree, so they need its source, as in a notebook.
+The learner is told where, and seldom what.
 """
 
 import ast
 import copy
-import dis
 import inspect
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import combinations, product
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from softmax_course.checker.behaviour import Measure, measures
+from softmax_course.checker.behaviour import measures
 from softmax_course.checker.running import Function, attempt, for_a_while
 from softmax_course.checker.trials import Finding, Trial
 from softmax_course.checker.values import same
@@ -29,146 +28,102 @@ _CONFUSED = ["sum mean", "max argmax min argmin", "log log2 log10 log1p", "zeros
 _OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult]
 
 
-def _is_right(function: Function, trials: list[Trial]) -> bool:
-    runs = (attempt(function, trial.case.arguments, steps=30_000) for trial in trials)
+def _definition(answer: Function) -> ast.FunctionDef | None:
+    try:
+        first = ast.parse(textwrap.dedent(inspect.getsource(answer))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return None
+    is_def = isinstance(answer, FunctionType) and answer.__name__ != "<lambda>"
+    return first if is_def and isinstance(first, ast.FunctionDef) else None
+
+
+def _parts(definition: ast.FunctionDef) -> list[ast.AST]:
+    """Every node of the body, and in each statement the smallest first."""
+    return [node for statement in definition.body for node in reversed([*ast.walk(statement)])]
+
+
+def _mends(
+    changes: dict[Any, Any], definition: ast.FunctionDef, answer: Function, trials: list[Trial]
+) -> bool:
+    """True if the function passes every trial with these new nodes in place of the old."""
+    changed = copy.deepcopy(definition, {id(old): new for old, new in changes.items()})
+    names = dict(answer.__globals__)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # such as of 1[:, None]
+            exec(ast.unparse(changed), names)
+    except Exception:  # the change made no sense
+        return False
+    runs = (attempt(names[definition.name], t.case.arguments, steps=30_000) for t in trials)
     return all(same(r.value, t.want, t.case.within) for r, t in zip(runs, trials, strict=True))
-
-
-def _codes(code: CodeType) -> list[CodeType]:
-    return [code, *(c for k in code.co_consts if isinstance(k, CodeType) for c in _codes(k))]
 
 
 def notebook_data(answer: Function) -> dict[str, Any]:
     """The variables from outside that the function reads, other than functions and modules."""
-    if not isinstance(answer, FunctionType):
+    if not (definition := _definition(answer)):
         return {}
-    steps = [step for code in _codes(answer.__code__) for step in dis.get_instructions(code)]
-    read = {s.argval: answer.__globals__.get(s.argval) for s in steps if s.opname == "LOAD_GLOBAL"}
+    names = [node for node in _parts(definition) if isinstance(node, ast.Name)]
+    own = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+    own |= {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
+    read = {name.id: answer.__globals__.get(name.id) for name in names if name.id not in own}
     kinds = int | float | list | tuple | np.ndarray | np.number
     return {name: value for name, value in read.items() if isinstance(value, kinds)}
 
 
 def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Iterator[Finding]:
     """Put an argument, or its size, in place of a notebook's variable or a number in the code."""
-    if not isinstance(answer, FunctionType):
+    if not (definition := _definition(answer)):
         return
-    sizes = measures(trials[0].case, names)
-    given: dict[str, Any] = {name: lambda x, i=i: x[i] for i, name in enumerate(names)} | sizes
-    suspects: dict[Any, Any] = dict.fromkeys(notebook_data(answer), given)
-    suspects |= {k: sizes for k in _numbers(answer.__code__) if k not in (0, 1, -1)}
+    sizes, variables = list(measures(trials[0].case, names)), notebook_data(answer)
+    texts = {n: ast.unparse(n) for n in _parts(definition) if isinstance(n, ast.expr)}
+    suspects = dict.fromkeys(variables, list(dict.fromkeys(names + sizes)))
+    suspects |= {text: sizes for node, text in texts.items() if _is_fixed(node)}
     tries = (
-        dict(zip(chosen, labels, strict=True))
+        dict(zip(chosen, needed, strict=True))
         for count in (1, 2)
         for chosen in combinations(suspects, count)
-        for labels in product(*(suspects[suspect] for suspect in chosen))
+        for needed in product(*(suspects[suspect] for suspect in chosen))
     )
     for swaps in for_a_while(tries):
-        if _is_right(_with_values(answer, {k: given[v] for k, v in swaps.items()}), trials):
+        # Each value is taken on entry, since the function may go on to reuse an argument's name.
+        entry = ast.parse(f"_needed = [{', '.join(swaps.values())}]").body
+        slots = {old: ast.parse(f"_needed[{i}]", mode="eval").body for i, old in enumerate(swaps)}
+        changes = {node: slots[text] for node, text in texts.items() if text in slots}
+        prepared = copy.copy(definition)
+        prepared.body = entry + definition.body
+        if _mends(changes, prepared, answer, trials):
             variable = tr("Your function reads the notebook's variable {}, where it needs {}.")
             number = tr("The number {} is written into your function, where it needs {}.")
-            said = [
-                (variable if isinstance(k, str) else number).format(k, v) for k, v in swaps.items()
-            ]
-            is_variable = isinstance(next(iter(swaps)), str)
+            said = [(variable if k in variables else number).format(k, v) for k, v in swaps.items()]
+            is_variable = next(iter(swaps)) in variables
             yield Finding("notebook_variable" if is_variable else "hard_coded", " ".join(said))
 
 
-def _listed(code: CodeType) -> CodeType:
-    """The same code with every number in co_consts. Python 3.14 writes 0 to 255 into the steps."""
-    steps, constants = bytearray(code.co_code), list(code.co_consts)
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_SMALL_INT" and len(constants) < 256:  # a place is one byte
-            steps[step.offset : step.offset + 2] = dis.opmap["LOAD_CONST"], len(constants)
-            constants.append(step.argval)
-    return code.replace(co_code=bytes(steps), co_consts=tuple(constants))
-
-
-def _numbers(value: Any) -> list[float]:
-    """The numbers that are written into a piece of code."""
-    if isinstance(value, CodeType):
-        return _numbers(_listed(value).co_consts)
-    if isinstance(value, slice):
-        return _numbers((value.start, value.stop, value.step))
-    if isinstance(value, tuple):
-        return [number for item in value for number in _numbers(item)]
-    return [value] if type(value) in (int, float) else []
-
-
-def _with_values(answer: FunctionType, swaps: dict[Any, Measure]) -> Function:
-    def swapped(value: Any, arguments: tuple[Any, ...]) -> Any:
-        if isinstance(value, CodeType):
-            code = _listed(value)
-            return code.replace(co_consts=swapped(code.co_consts, arguments))
-        if isinstance(value, slice):
-            return slice(*swapped((value.start, value.stop, value.step), arguments))
-        if isinstance(value, tuple):
-            return tuple(swapped(item, arguments) for item in value)
-        return swaps[value](arguments) if type(value) in (int, float) and value in swaps else value
-
-    def function(*arguments: Any) -> Any:
-        names = {k: measure(arguments) for k, measure in swaps.items() if isinstance(k, str)}
-        code, rest = swapped(answer.__code__, arguments), (answer.__defaults__, answer.__closure__)
-        return FunctionType(code, answer.__globals__ | names, None, *rest)(*arguments)
-
-    return function
+def _is_fixed(node: ast.AST) -> bool:
+    """True for a number other than 0 and 1, and for arithmetic on such, as in 28 * 28."""
+    if isinstance(node, ast.BinOp):
+        return _is_fixed(node.left) and _is_fixed(node.right)
+    value = node.value if isinstance(node, ast.Constant) else None
+    return type(value) in (int, float) and value not in (0, 1)
 
 
 def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
-    """Change one thing in the source, if that is to be had."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(answer)))
-    except (OSError, TypeError, SyntaxError):
+    """Change one thing, in each of the ways in which people slip."""
+    if not (definition := _definition(answer)):
         return
-    definition = tree.body[0]
-    if not isinstance(answer, FunctionType) or not isinstance(definition, ast.FunctionDef):
-        return
-    swaps = partial(_variable, variables=answer.__code__.co_varnames, grown=_grown(definition))
     edits = (
         (name, advice, old, new)
-        for name, advice, edit in _kinds(swaps)
-        for statement in definition.body
-        for old in reversed(list(ast.walk(statement)))  # the smallest parts first
+        for name, advice, edit in _kinds()
+        for old in _parts(definition)
         for new in edit(copy.deepcopy(old))
     )
     for name, advice, old, new in for_a_while(edits):
-        changed = copy.deepcopy(definition, {id(old): new})  # a copy, with `new` for `old`
-        names = dict(answer.__globals__)
-        try:
-            with warnings.catch_warnings(action="ignore"):  # such as of 1[:, None]
-                exec(ast.unparse(changed), names)
-        except Exception:  # the change made no sense
-            continue
-        if _is_right(names[definition.name], trials):
+        if _mends({old: new}, definition, answer, trials):
             text = tr("One small change, at the place shown below, makes this result right.")
             place = tr("look at:  {}").format(ast.unparse(old).splitlines()[0][:200])
             yield Finding(name, f"{text} {advice}\n{place}")
 
 
-def _grown(definition: ast.FunctionDef) -> set[str]:
-    """The variables that are built up, by a loop or by a method such as append.
-
-    No edit may bring one in: after rows.append(rows), np.array(rows) takes all the memory.
-    """
-    grown: list[ast.AST] = []
-    for node in ast.walk(definition):
-        match node:
-            case ast.Expr(ast.Call(ast.Attribute(receiver))):
-                grown.append(receiver)
-            case ast.For() | ast.While():
-                steps = list(ast.walk(node))
-                grown += [step.target for step in steps if isinstance(step, ast.AugAssign)]
-                grown += [t for step in steps if isinstance(step, ast.Assign) for t in step.targets]
-    return {name for node in grown for name in _changed(node)}
-
-
-def _changed(target: Any) -> set[str]:
-    """The variables that an assignment to `target` changes."""
-    if isinstance(target, ast.Tuple | ast.List):
-        return {name for part in target.elts for name in _changed(part)}
-    return _changed(target.value) if hasattr(target, "value") else {getattr(target, "id", "")}
-
-
-def _kinds(swaps: _Edit) -> list[tuple[str, str, _Edit]]:
+def _kinds() -> list[tuple[str, str, _Edit]]:
     return [
         ("return_in_loop", tr("The return is inside the loop, which ends it early."), _loop_end),
         ("overwritten", tr("Should this replace the old value, or add to it?"), _adding),
@@ -180,7 +135,6 @@ def _kinds(swaps: _Edit) -> list[tuple[str, str, _Edit]]:
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("extra_step", tr("Is every step here needed?"), _shorter),
-        ("wrong_variable", tr("Is this the right variable?"), swaps),
         ("missing_step", tr("Is a step missing here?"), _longer),
     ]
 
@@ -205,7 +159,8 @@ def _adding(node: Any) -> Iterator[Any]:
     if not isinstance(node, ast.Assign):
         return
     read = {name.id for name in ast.walk(node.value) if isinstance(name, ast.Name)}
-    if not read & _changed(node.targets[0]):  # otherwise it would double at every turn of a loop
+    variable = ast.unparse(node.targets[0]).partition("[")[0]
+    if variable not in read:  # otherwise it would double at every turn of a loop
         yield from (ast.AugAssign(node.targets[0], op(), node.value) for op in _OPERATORS[:2])  # type: ignore[arg-type]
 
 
@@ -292,15 +247,6 @@ def _shorter(node: Any) -> Iterator[Any]:
         yield from (
             ast.If(ast.Constant(always), node.body, node.orelse) for always in (True, False)
         )
-
-
-def _variable(node: Any, variables: tuple[str, ...], grown: set[str]) -> Iterator[Any]:
-    """Yields the whole of the part around each name, since a name alone is hard to find."""
-    for name in ast.iter_child_nodes(node):
-        if isinstance(name, ast.Name) and (original := name.id) in variables:
-            for name.id in (other for other in variables if other not in grown):  # noqa: B020
-                yield node
-            name.id = original
 
 
 def _longer(node: Any) -> Iterator[Any]:

@@ -12,6 +12,7 @@ from helpers.language import set_language
 from softmax_course import cli
 from softmax_course.checker.course import lessons as declared
 from tests import prose
+from tests.checker import kernel
 from tests.running import run
 from tools import lessons
 
@@ -33,8 +34,7 @@ def solutions(notebook):
 
 def verdict(solved, name, source):
     """What `check` says of a function, written in a notebook that is otherwise solved."""
-    names = solved.namespace | {"model": model}
-    exec(source, names)
+    names = kernel.run(source, **solved.namespace | {"model": model})
     feedback = check(name, names[ast.parse(source).body[-1].name])
     return feedback.mistake or feedback.status
 
