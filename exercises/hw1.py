@@ -120,7 +120,6 @@ TOP_K = Code(
             "offered.",
             lambda O, y, k: _top_k(O, y, k) / k,
         ),
-        Mistake("count", says.COUNT, lambda O, y, k: _top_k(O, y, k) * len(y)),
     ],
 )
 

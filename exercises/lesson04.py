@@ -318,7 +318,6 @@ ACCURACY = Code(
         Case([[2.0, 0.0, 1.0], [0.0, 1.0, -1.0], [0.5, 0.0, -1.0], [-1.0, 2.0, 0.0]], [2, 1, 0, 1]),
     ],
     [
-        Mistake("count", says.COUNT, lambda o, y: accuracy(o, y) * len(y)),
         Mistake(
             "percentage",
             "That is a percentage. Return a fraction from 0 to 1.",

@@ -195,7 +195,6 @@ OVERALL_MEAN = Code(
             "Every batch counted equally, so the rows of a short batch count for too much.",
             lambda m, s: m.mean(),
         ),
-        Mistake("total", says.TOTAL, lambda m, s: (m * s).sum()),
         Mistake(
             "divided_by_batches",
             "You divided by the number of batches. Divide by the number of rows.",

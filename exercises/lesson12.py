@@ -88,7 +88,6 @@ BALANCED_ACCURACY = Code(
             "A class with no row in labels was counted with a recall of 0. Leave it out.",
             lambda labels, predicted: _recalls(labels, predicted).sum() / (labels.max() + 1),
         ),
-        Mistake("not_averaged", "Those are the recalls. Return their mean.", _recalls),
     ],
 )
 

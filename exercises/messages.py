@@ -12,7 +12,6 @@ COLUMN_AGAINST_ROW = (
     "A column was compared with a row, so every prediction met every label. Give both the shape "
     "(n,)."
 )
-COUNT = "That is how many are right. Divide by the number of examples."
 COUNTED_ONCE = (
     "A pair that occurs several times was counted once. That happens with = 1, and also with "
     "+= 1 when the indices are arrays."
@@ -63,7 +62,6 @@ SIZE_NOT_VALUE = (
 SLICE_END = "Each slice ends in the wrong place. It should end batch_size rows after its own start."
 SOFTMAX_TWICE = "This is the softmax of the probabilities: softmax was applied twice."
 TOOK_A_STEP = "These are updated weights. Return the gradients; the update is a separate step."
-TOTAL = "That is the total over all the rows. Divide by how many there are."
 UPHILL = "The gradient points uphill, and you followed it. Step the other way."
 WHOLE_ARRAY = "Softmax divided by the total of the whole batch. Each row needs its own total."
 WHOLE_COLUMNS = (

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
 
+from softmax_course.checker.course import by_name
 from tests.lessons.common import EveryLesson, tiles, two_panels
 from tools import lessons
 
@@ -36,21 +39,22 @@ class TestLesson(EveryLesson):
     @pytest.mark.parametrize(
         ("exercise", "patient", "mistake"),
         [
-            ("clinic_accuracy", "accuracy_1", "labels_broadcast"),
-            ("clinic_softmax", "softmax_2", "wrong_axis"),
-            ("clinic_floor", "loss_3", "softmax_twice"),
-            ("clinic_ceiling", "loss_4", "clipped"),
-            ("clinic_nan", "softmax_5", "no_shift"),
-            ("clinic_gradients", "gradients_6", "divided_twice"),
-            ("clinic_batch", "take_batch_7", "labels_not_shuffled"),
-            ("clinic_one_hot", "one_hot_8", "off_by_one"),
-            ("clinic_pixels", "signed_9", "wraps_round"),
-            ("clinic_split", "split_10", "leak"),
-            ("clinic_report", "report_11", "chosen_on_test"),
+            ("mend_accuracy", "accuracy_1", "labels_broadcast"),
+            ("mend_softmax", "softmax_2", "wrong_axis"),
+            ("mend_floor", "loss_3", "softmax_twice"),
+            ("mend_ceiling", "loss_4", "clipped"),
+            ("mend_nan", "softmax_5", "no_shift"),
+            ("mend_gradients", "gradients_6", "divided_twice"),
+            ("mend_batch", "take_batch_7", "labels_not_shuffled"),
+            ("mend_one_hot", "one_hot_8", "off_by_one"),
+            ("mend_pixels", "signed_9", "wraps_round"),
+            ("mend_split", "split_10", "leak"),
+            ("mend_report", "report_11", "chosen_on_test"),
         ],
     )
     def test_an_unrepaired_patient_is_diagnosed(self, lesson, exercise, patient, mistake):
-        assert lesson.check(exercise, lesson.namespace[patient]).mistake == mistake
+        begun = replace(by_name()[exercise], starter=None)  # or it would be "not attempted"
+        assert lesson.check(begun, lesson.namespace[patient]).mistake == mistake
 
     @pytest.mark.parametrize(
         ("exercise", "source"),
@@ -68,14 +72,12 @@ class TestLesson(EveryLesson):
     def test_calling_the_finished_function_is_no_repair(self, lesson, exercise, source):
         answer = eval(source, lesson.namespace)
         assert lesson.check(exercise, answer).mistake == "borrowed"
-        assert lesson.check(exercise.replace("mend", "clinic"), answer).status == "correct"
 
-    @pytest.mark.parametrize("exercise", ["mend_floor", "clinic_floor"])
-    def test_case_3_asks_only_for_its_own_bug_to_be_mended(self, lesson, exercise):
+    def test_case_3_asks_only_for_its_own_bug_to_be_mended(self, lesson):
         def mended(logits, labels):
             return -np.log(lesson.softmax(logits))[np.arange(len(labels)), labels].mean()
 
-        assert lesson.check(exercise, mended).status == "correct"
+        assert lesson.check("mend_floor", mended).status == "correct"
 
     def test_each_answer_cell_starts_as_its_patient(self, lesson):
         cells = lessons.read(self.path()).cells
