@@ -127,7 +127,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "t = x",
         ),
         ("accuracy", "return np.mean(logits.argmin(1) == labels)", "wrong_function", "argmin"),
-        ("logits_for", "return p", "missing_step", "look at:  p"),
+        ("entropy", "q = q[q > 0]; return -(q * q).sum()", "missing_step", "look at:  q"),
         ("linear", "return W @ X + b", "wrong_order", "look at:  W @ X"),
         ("linear", "return np.sin(X) @ W + b", "extra_step", "look at:  np.sin(X)"),
         ("linear", "return X * W + b", "wrong_operator", "look at:  X * W"),
