@@ -74,7 +74,9 @@ def prepare(student: Student, assignment: Assignment, limits: Limits, language: 
         text = tr("Cell {} holds an answer, but nothing shows which problem it belongs to.")
         notes.append(Note(text.format(stray.cell.number)))
     present = {attempt.problem for attempt in reading.found}
-    if absent := [problem.label for problem in assignment.problems if problem not in present]:
+    defined = {name for s in reading.row if s.is_function for name in s.binds}  # if only as given
+    lacking = [p for p in assignment.problems if p not in present and p.variable not in defined]
+    if absent := [problem.label for problem in lacking]:
         text = tr("No cell was found for {}. It was deleted, or the copy is from another release.")
         notes.append(Note(text.format("; ".join(absent))))
     for problem, attempts in reading.attempts.items():
