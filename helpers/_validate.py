@@ -3,45 +3,18 @@
 Input that can be used but is probably a slip gets a warning.
 """
 
-import inspect
-import math
-import warnings
-from numbers import Real
-
 import numpy as np
 from numpy.typing import ArrayLike
+
+from softmax_course import arguments
+from softmax_course.arguments import finite, floats, warn
 
 _RENUMBER = "Number the classes from 0 with `np.unique(labels, return_inverse=True)[1]`."
 
 
-def warn(message: str) -> None:
-    """Warn at the reader's own line, however deep in this package the slip was seen."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").startswith("helpers."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
-
-
-def _floats(values: ArrayLike, name: str) -> np.ndarray:
-    """Real numbers as floats. Integers are converted because subtracting them can wrap round."""
-    array = np.asarray(values)
-    if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers, but its dtype is {array.dtype}.")
-    if array.size == 0 or array.ndim == 0:
-        raise ValueError(f"{name} has shape {array.shape}. Pass an array with at least one entry.")
-    return array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
-
-
-def _finite(values: ArrayLike, name: str) -> np.ndarray:
-    array = _floats(values, name)
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} contains NaN or infinity. Check the step that computed it.")
-    return array
-
-
 def logits(values: ArrayLike) -> np.ndarray:
     """Logits may be -inf, which rules a class out, provided that one class in each row is left."""
-    array = _floats(values, "logits")
+    array = floats(values, "logits")
     if not np.isfinite(array).all() and not np.isfinite(array.max(axis=-1)).all():
         raise ValueError(
             "logits contain NaN, +inf or a row that is all -inf, so they define no probabilities. "
@@ -55,8 +28,10 @@ def logits(values: ArrayLike) -> np.ndarray:
     return array
 
 
-def labels(values: ArrayLike, num_classes: int | None, rows: int | None = None) -> np.ndarray:
-    array = np.atleast_1d(values)
+def labels(
+    values: ArrayLike, num_classes: int | None, rows: int | None = None, of: str = "X"
+) -> np.ndarray:
+    array = np.atleast_1d(arguments.array(values, "labels"))
     if array.size == 0:
         raise ValueError("labels is empty. Pass at least one example.")
     if array.ndim != 1:
@@ -65,7 +40,7 @@ def labels(values: ArrayLike, num_classes: int | None, rows: int | None = None) 
         remedy = remedy if in_line else "For one-hot rows, use `np.argmax(labels, axis=1)`."
         raise ValueError(f"labels must have shape (n,), not {array.shape}. {remedy}")
     if rows is not None and len(array) != rows:
-        raise ValueError(f"There are {rows} rows but {len(array)} labels. Give one label a row.")
+        raise ValueError(f"There are {rows} rows but {len(array)} labels. Give one a row of {of}.")
     if array.dtype.kind not in "iu":
         raise ValueError(f"labels must be integers, not {array.dtype}. {_to_integers(array)}")
     last = max(int(array.max()), 0) if num_classes is None else num_classes - 1
@@ -91,7 +66,6 @@ def _to_integers(array: np.ndarray) -> str:
 def labels_and_classes(values: ArrayLike, given: int | None, rows: int) -> tuple[np.ndarray, int]:
     """Labels to train on, and the number of classes: the `given` one, or what the labels imply."""
     if given is not None:
-        count(given, "num_classes")
         return labels(values, given, rows), given
     array = labels(values, None, rows)
     present, implied = np.unique(array), int(array.max()) + 1
@@ -111,31 +85,41 @@ def batch(scores: ArrayLike, classes: ArrayLike) -> tuple[np.ndarray, np.ndarray
     array = np.atleast_2d(logits(scores))
     if array.ndim != 2:
         raise ValueError(f"logits must have shape (n, K), not {array.shape}.")
-    return array, labels(classes, array.shape[1], len(array))
+    return array, labels(classes, array.shape[1], len(array), "logits")
 
 
 def examples(values: ArrayLike, features: int | None = None) -> np.ndarray:
-    """Pixels (uint8) or floats, with one example a row. A model of `features` will read them."""
-    X = np.asarray(values)
+    """Images (uint8) or floats, with one example a row. A model of `features` will read them."""
+    X = arguments.array(values, "X")
     _refuse_lone_example(X, features)
     if X.ndim < 2 or X.size == 0:
         remedy = " For a single feature, use `np.reshape(X, (-1, 1))`." if X.size else ""
         raise ValueError(f"X needs one example a row, shape (n, d), not {X.shape}.{remedy}")
-    if X.dtype != np.uint8 and X.dtype.kind != "f":
+    is_images = X.dtype == np.uint8 and (X.ndim > 2 or X.shape[1] == 784)
+    if not is_images and X.dtype.kind != "f":
         raise ValueError(f"X has dtype {X.dtype}{_to_features(X)}")
     rows = X.reshape(len(X), -1)
-    if X.dtype != np.uint8:
+    if not is_images:
         _warn_of_raw_pixels(X)
     elif rows[:100].max() <= 1 and rows.max() == 1:
         warn(
             "X is uint8, so it is divided by 255 like pixels, but it holds only 0 and 1. "
             "To keep those values, use `np.array(X, float)`."
         )
+    if features not in (None, rows.shape[1]):
+        raise ValueError(f"X has {rows.shape[1]} features, but W has rows for {features}.")
     return rows
 
 
+def weights(W: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    W, b = finite(W, "W"), floats(b, "b")  # a bias of -inf rules its class out
+    if W.ndim != 2 or b.shape != W.shape[1:]:
+        raise ValueError(f"W and b need shapes (d, K) and (K,), not {W.shape}, {b.shape}.")
+    return W, b
+
+
 def layer(X: ArrayLike, W: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    X, W, b = _finite(X, "X"), _finite(W, "W"), _finite(b, "b")
+    X, W, b = finite(X, "X"), finite(W, "W"), finite(b, "b")
     _refuse_lone_example(X, len(W))
     if X.ndim != 2 or b.ndim != 1 or W.shape != (X.shape[1], len(b)):
         remedy = " Flatten images with `np.reshape(X, (len(X), -1))`." if X.ndim > 2 else ""
@@ -160,7 +144,7 @@ def _to_features(X: np.ndarray) -> str:
     if X.dtype.kind in "iu" and X.min() >= 0 and 1 < X.max() <= 255:
         return (
             ", so it is unclear whether to divide it by 255. For pixels, use "
-            "`np.array(X, 'uint8')`, and for other features `np.array(X, float)`."
+            "`np.array(X) / 255`, and for other features `np.array(X, float)`."
         )
     try:
         X.astype(float)
@@ -177,13 +161,25 @@ def _warn_of_raw_pixels(X: np.ndarray) -> None:
         warn("These look like pixels up to 255, but they are used as they are. Use `X / 255`.")
 
 
-def count(value: int, name: str) -> None:
-    if not isinstance(value, int | np.integer) or value < 1:
-        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}.")
+def row_gradients(values: ArrayLike, logits: np.ndarray) -> np.ndarray:
+    """What a reader's `logit_gradient` returned for these logits."""
+    name = "The result of logit_gradient"
+    return finite(arguments.numbers(values, name, *logits.shape).astype(logits.dtype), name)
 
 
-def amount(value: float, name: str, below: float = math.inf) -> float:
-    if not isinstance(np.asarray(value)[()], Real) or not 0 <= value < below:
-        limit = "finite" if below == math.inf else f"below {below}"
-        raise ValueError(f"{name} must be a number, at least 0 and {limit}, not {value!r}.")
-    return float(value)  # unlike numpy's float64, it leaves float32 weights as they are
+def no_overflow(values: np.ndarray, step: int, X: np.ndarray, settings: dict[str, float]) -> None:
+    """Many things can make training overflow, so the message blames only one that is extreme."""
+    if np.isfinite(values).all():
+        return
+    sizes = settings | {"the largest feature": max(float(X.max()), -float(X.min()))}
+    limit = np.sqrt(np.finfo(values.dtype).max, dtype=float)  # even its square would overflow
+    extreme = " and ".join(f"{name} is {size:g}" for name, size in sizes.items() if size > limit)
+    shrinkage = settings["lr"] * settings["l2"]
+    cause = "the numbers overflowed"
+    if not np.isfinite(X).all():
+        cause = "X contains NaN or infinity. Remove or fill in those entries"
+    elif extreme:
+        cause += f", and {extreme}. Make that smaller"
+    elif shrinkage > 2 * (1 + settings["momentum"]):
+        cause += f". With lr * l2 at {shrinkage:g}, the penalty overshoots further at every step"
+    raise ValueError(f"Training stopped at step {step}: {cause}.")

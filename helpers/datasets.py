@@ -4,7 +4,6 @@ import gzip
 import hashlib
 import math
 import zlib
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from helpers import _validate
 from helpers.language import tr
 from helpers.tables import Table, load_table
+from softmax_course.arguments import Amount, FilePath, Seed, array, checked, warn
 from softmax_course.shipped import DATA
 
 __all__ = [
@@ -54,7 +54,8 @@ def class_names() -> list[str]:
     ]  # fmt: skip
 
 
-def load_fashion_mnist(root: str | PathLike[str] | None = None) -> tuple[Dataset, Dataset]:
+@checked
+def load_fashion_mnist(root: FilePath | None = None) -> tuple[Dataset, Dataset]:
     """Return (train, test), freshly read and checked, from the course's own copy or from `root`."""
     folder = DATA if root is None else Path(root).expanduser()
 
@@ -89,16 +90,15 @@ def _read(folder: Path, name: str, shape: tuple[int, ...]) -> np.ndarray:
     return np.frombuffer(content, np.uint8, offset=header).reshape(shape).copy()
 
 
-def hold_out(data: tuple[ArrayLike, ArrayLike], size: float = 10_000) -> tuple[Dataset, Dataset]:
+@checked
+def hold_out(data: tuple[ArrayLike, ArrayLike], size: Amount = 10_000) -> tuple[Dataset, Dataset]:
     """Split (examples, labels) into (fitting, validation), where validation is the last rows.
 
     `size` is how many, or below 1, what share. The rows are not shuffled; `split` does that.
     """
-    is_pair = len(data) == 2 and not isinstance(data[0], Dataset)
-    if not is_pair or not np.ndim(data[0]) or np.shape(data[0])[:1] != np.shape(data[1])[:1]:
+    images, labels = array(data[0], "data[0]"), array(data[1], "data[1]")
+    if not images.ndim or images.shape[:1] != labels.shape[:1]:
         raise ValueError("data must be a pair of equal lengths, as in hold_out((X, labels), size).")
-    images, labels = np.asarray(data[0]), np.asarray(data[1])
-    size = _validate.amount(size, "size")
     rows = round(size * len(labels)) if size < 1 else size
     if not 0 < rows < len(labels) or rows % 1:
         raise ValueError(
@@ -107,7 +107,7 @@ def hold_out(data: tuple[ArrayLike, ArrayLike], size: float = 10_000) -> tuple[D
         )
     cut = len(labels) - int(rows)
     if lonely := set(labels[:cut].ravel().tolist()) ^ set(labels[cut:].ravel().tolist()):
-        _validate.warn(
+        warn(
             f"Class {min(lonely, key=str)} is missing from one of the two parts. Are the rows "
             "sorted by class? helpers.datasets.split(labels) shuffles them and shares out every "
             "class."
@@ -115,7 +115,8 @@ def hold_out(data: tuple[ArrayLike, ArrayLike], size: float = 10_000) -> tuple[D
     return Dataset(images[:cut], labels[:cut]), Dataset(images[cut:], labels[cut:])
 
 
-def split(labels: ArrayLike, *, seed: int = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+@checked
+def split(labels: ArrayLike, *, seed: Seed = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Shuffled row numbers for (training, validation, test): 60%, 20% and 20% of every class."""
     labels = _validate.labels(labels, None)
     if np.unique_counts(labels).counts.max() < 3:
@@ -126,21 +127,23 @@ def split(labels: ArrayLike, *, seed: int = 0) -> tuple[np.ndarray, np.ndarray, 
     for label in np.unique(labels):
         places = np.flatnonzero(labels[order] == label)
         if len(places) < 3:
-            _validate.warn(f"Class {label} has under three examples, so only training has it.")
+            warn(f"Class {label} has under three examples, so only training has it.")
         fifth = round(len(places) / 5)
         part[places[:fifth]], part[places[fifth : 2 * fifth]] = 1, 2
     training, validation, test = (rng.permutation(order[part == k]) for k in range(3))
     return training, validation, test
 
 
-def three_clusters(seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+@checked
+def three_clusters(seed: Seed = 0) -> tuple[np.ndarray, np.ndarray]:
     """(X, labels): 150 points in the plane, in three classes that overlap a little."""
     labels = np.arange(150) % 3
     centres = np.array([[-1.0, 0.0], [1.5, 0.0], [0.5, 2.0]])
     return centres[labels] + np.random.default_rng(seed).normal(0, 0.7, (150, 2)), labels
 
 
-def xor(seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+@checked
+def xor(seed: Seed = 0) -> tuple[np.ndarray, np.ndarray]:
     """(X, labels): 200 points near the corners of a square. Opposite corners share a class."""
     corners = np.tile([[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]], (50, 1))
     return corners + np.random.default_rng(seed).normal(0, 0.2, (200, 2)), np.arange(200) % 2

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import _validate
+from softmax_course.arguments import count
 
 __all__ = [
     "accuracy",
@@ -21,7 +22,7 @@ __all__ = [
 
 def one_hot(labels: ArrayLike, num_classes: int) -> np.ndarray:
     """Turn (n,) integer labels into (n, K) rows that hold a 1 at the label and 0 elsewhere."""
-    _validate.count(num_classes, "num_classes")
+    count(num_classes, "num_classes")
     labels = _validate.labels(labels, num_classes)
     Y = np.zeros((len(labels), num_classes))
     Y[np.arange(len(labels)), labels] = 1

@@ -12,6 +12,7 @@ from PIL import Image, ImageFilter, ImageOps
 from pillow_heif import register_heif_opener
 
 from helpers.language import tr
+from softmax_course.arguments import array, checked
 
 __all__ = ["MAX_BYTES", "MAX_PIXELS", "Steps", "photo_steps", "stand_in", "to_fashion"]
 
@@ -39,6 +40,7 @@ def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
     return photo_steps(photo, slim=slim).image
 
 
+@checked
 def photo_steps(photo: _Source, *, slim: bool = True) -> Steps:
     """What `to_fashion` makes on the way. Raises ValueError if it can find no garment."""
     rgb, opaque = _split_transparency(_decode(_read(photo)))
@@ -52,7 +54,7 @@ def photo_steps(photo: _Source, *, slim: bool = True) -> Steps:
 
 def stand_in(image: np.ndarray) -> bytes:
     """A made-up JPEG photo: a 28x28 image in dark blue, off centre on an unevenly lit floor."""
-    image = np.asarray(image)
+    image = array(image, "image")
     if image.shape != (28, 28) or image.dtype != np.uint8:
         message = tr("The image must be uint8 with shape (28, 28), not {} with shape {}.")
         raise ValueError(message.format(image.dtype, image.shape))

@@ -6,13 +6,12 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers._validate import warn
+from softmax_course.arguments import FilePath, Name, Names, checked, warn
 from softmax_course.language import Verbatim, tr
 
 __all__ = ["Table", "load_table"]
@@ -38,12 +37,13 @@ class Table(NamedTuple):
     feature_names: list[str]
 
 
+@checked
 def load_table(
-    path: str | PathLike[str],
-    target: str,
+    path: FilePath,
+    target: Name,
     *,
-    features: Sequence[str] | None = None,
-    categories: Sequence[str] = (),
+    features: Names | None = None,
+    categories: Names = (),
     encoding: str = "utf-8",
     decimal: str = ".",
 ) -> Table:

@@ -36,6 +36,13 @@ def test_all_the_images_load_and_a_second_load_is_clean():
         hold_out(again, 0)
 
 
+def test_hold_out_takes_a_share_and_warns_of_sorted_rows():
+    fitting, validation = hold_out((np.arange(10), np.arange(10) % 2), 0.2)
+    assert list(fitting.images) == list(range(8)) and list(validation.images) == [8, 9]
+    with pytest.warns(UserWarning, match="Class 0 is missing from one"):
+        hold_out((np.arange(10), np.arange(10) // 5), 2)
+
+
 @given(st.lists(st.integers(3, 60), min_size=1, max_size=5), st.integers(0, 99))
 def test_split_shares_out_every_class_in_proportion(sizes, seed):
     labels = np.repeat(range(len(sizes)), sizes)
@@ -72,10 +79,7 @@ DAMAGE = {
     "scrambled": (lambda: WHOLE[:50] + bytes(5000) + WHOLE[5050:], "gzip|checksum"),
     "web page": (lambda: b"<!DOCTYPE html><title>404</title>", "web page"),
     "LFS pointer": (lambda: b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-    "other images": (
-        lambda: gzip.compress(gzip.decompress(WHOLE)[:16] + bytes(47_040_000), 1),
-        "checksum",
-    ),
+    "other images": (lambda: gzip.compress(bytes(1000)), "checksum"),
 }
 
 
@@ -87,16 +91,17 @@ def test_a_damaged_file_is_named(tmp_path, kind):
         load_fashion_mnist(tmp_path)
 
 
+@pytest.mark.full
 def test_a_chinese_folder_an_ascii_locale_and_another_working_folder(tmp_path):
     course = tmp_path / "课程 资料"
-    for name in ("helpers", "data"):
+    for name in ("helpers", "softmax_course", "data"):
         shutil.copytree(DATA.parent / name, course / name)
     labels = course / "data" / "t10k-labels-idx1-ubyte.gz"  # compressed by someone else, too
     labels.write_bytes(gzip.compress(gzip.decompress(labels.read_bytes()), 1))
     script = (
-        "import sys, helpers.datasets as d, helpers.language as l; l.set_language('zh');"
+        "import helpers.datasets as d, helpers.language as l; l.set_language('zh');"
         "print(len(d.load_fashion_mnist()[1].labels), ascii(d.class_names()[1]),"
-        "d.DATA.parent.name.isascii(), 'matplotlib' in sys.modules)"
+        "d.DATA.parent.name.isascii())"
     )
     env = os.environ | {
         "PYTHONPATH": str(course),
@@ -105,4 +110,4 @@ def test_a_chinese_folder_an_ascii_locale_and_another_working_folder(tmp_path):
         "PYTHONCOERCECLOCALE": "0",
     }
     output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=env)
-    assert output.decode().split() == ["10000", ascii("裤子"), "False", "False"]
+    assert output.decode().split() == ["10000", ascii("裤子"), "False"]

@@ -14,6 +14,7 @@ from helpers.datasets import load_fashion_mnist
 from helpers.photos import MAX_PIXELS, photo_steps, stand_in, to_fashion
 
 register_heif_opener()
+FULL = pytest.mark.full
 pytestmark = pytest.mark.filterwarnings("error")
 
 # A T-shirt 160 wide and 200 tall, in a picture of 240 by 320.
@@ -79,7 +80,7 @@ def test_modes_and_formats(mode, format):
 
 
 @pytest.mark.parametrize(("format", "dtype"), [("PNG", "<u2"), ("TIFF", ">u2")])
-@pytest.mark.parametrize("size", [(240, 320), (1200, 1600)])
+@pytest.mark.parametrize("size", [(240, 320), pytest.param((1200, 1600), marks=FULL)])
 def test_sixteen_bit_grey_is_not_clipped(format, dtype, size):
     grey = np.asarray(shirt(60, 200, "L").resize(size), np.uint16) * 257
     assert_is_the_shirt(to_fashion(encode(grey.astype(dtype), format)))
@@ -93,7 +94,7 @@ def test_only_transparency_shows_the_shape(mode, level):
 
 
 @pytest.mark.parametrize(("orientation", "angle"), [(3, 180), (6, 90), (8, 270)])
-@pytest.mark.parametrize("format", ["JPEG", "HEIF", "AVIF"])
+@pytest.mark.parametrize("format", ["JPEG", "HEIF", pytest.param("AVIF", marks=FULL)])
 def test_exif_rotation(orientation, angle, format):
     exif = Image.Exif()
     exif[0x0112] = orientation
@@ -136,7 +137,7 @@ def test_small_trousers_are_centred_and_keep_their_proportions(slim):
     assert image[14:, 13:15].max() < 30 and image[14:26, [9, 18]].min() > 120
 
 
-@pytest.mark.parametrize("height", [300, 400, 560])
+@pytest.mark.parametrize("height", [300, pytest.param(400, marks=FULL), 560])
 @pytest.mark.parametrize("gap", [10, 30])
 def test_straight_trousers_are_not_taken_for_a_framed_photo(height, gap):
     scene = np.full((600, 800, 3), 230, np.uint8)
@@ -180,10 +181,13 @@ def test_garment_at_the_edges(colours, margin):
     assert_is_the_shirt(to_fashion(encode(picture)))
 
 
-def test_training_images_and_their_stand_ins_come_back(examples):
-    for image in examples:
-        for photo in (encode(image), encode(255 - image), stand_in(image)):
-            assert np.corrcoef(to_fashion(photo, slim=False).ravel(), image.ravel())[0, 1] > 0.75
+@pytest.mark.parametrize(
+    "label", [1, 7, *(pytest.param(k, marks=FULL) for k in (0, 2, 3, 4, 5, 6, 8, 9))]
+)
+def test_training_images_and_their_stand_ins_come_back(examples, label):
+    image = examples[label]
+    for photo in (encode(image), encode(255 - image), stand_in(image)):
+        assert np.corrcoef(to_fashion(photo, slim=False).ravel(), image.ravel())[0, 1] > 0.75
 
 
 def test_stand_in_is_a_repeatable_dark_on_light_jpeg(examples):

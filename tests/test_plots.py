@@ -11,14 +11,15 @@ from matplotlib.ft2font import FT2Font
 from pytest import approx
 
 from helpers import plots
-from helpers.datasets import class_names
 from helpers.language import set_language
-from tests.pictures import assert_drawn, assert_shows, grey, ticks
+from tests.pictures import assert_drawn, assert_shows, ticks
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 
+FULL = pytest.mark.full
 RNG = np.random.default_rng(0)
 PIXELS = RNG.integers(0, 256, (2, 28, 28), np.uint8)
+AB = ["a", "b"]
 SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 
 
@@ -39,16 +40,15 @@ def test_each_count_is_written_in_its_own_cell():
         assert text.get_text() == str(counts[row, column])
 
 
-def test_ten_classes_with_no_names_are_said_to_be_garments():
-    unnamed = plots.confusion(np.eye(10), title="T")
-    assert_shows(unnamed, {"yticks": class_names()})
-    assert "Fashion-MNIST's class names" in unnamed.figure.get_supxlabel()
-    digits = plots.confusion(np.eye(10), title="T", names=range(10))
-    assert_shows(digits, {"yticks": list("0123456789")})
-    assert digits.figure.get_supxlabel() == ""
+def test_classes_with_no_names_are_numbered_however_many_they_are():
+    digits, labels = list("0123456789"), np.arange(10)
+    assert_shows(plots.confusion(np.eye(10), title="T"), {"yticks": digits})
+    assert_shows(plots.number_line(labels + 0.1, labels, labels, title="T"), {"texts": digits})
+    network = plots.network(np.ones(4), np.eye(4, 3), [0, 1, 2], title="T")
+    assert network.alt.endswith("0 1.0, 1 2.0, 2 3.0.")
 
 
-@pytest.mark.parametrize("K", [2, 4, 15, 26, 120])
+@pytest.mark.parametrize("K", [4, *(pytest.param(K, marks=FULL) for K in (2, 15, 26, 120))])
 def test_any_number_of_classes(K):
     names, labels = [f"kind {k}" for k in range(K)], np.arange(3 * K) % K
     matrix = plots.confusion(RNG.integers(0, 99, (K, K)), title="T", names=names)
@@ -73,6 +73,11 @@ def test_any_number_of_classes(K):
         assert [text.split("\n")[0] for text in shown if "score" in text] == scores
 
 
+def test_a_large_matrix_has_a_colour_scale_and_names_some_of_its_classes():
+    ax, _ = plots.confusion(np.eye(60), title="T").figure.axes
+    assert not ax.texts and ticks(ax.yaxis) == {k: str(k) for k in range(0, 60, 2)}
+
+
 def test_the_network_has_a_line_for_each_weight():
     W = np.array([[3.0, -1], [0.5, 2], [-2, 1]])
     (ax,) = plots.network(np.ones(3), W, np.zeros(2), title="T").figure.axes
@@ -83,7 +88,9 @@ def test_the_network_has_a_line_for_each_weight():
     assert (np.diff(starts, axis=0) < 0).all() and (np.diff(ends, axis=1) < 0).all()
 
 
-@pytest.mark.parametrize(("w", "offset"), [([2, 1], -3), ([0, -0.5], 0), ([-30, 4], 900)])
+@pytest.mark.parametrize(
+    ("w", "offset"), [([2, 1], -3), ([0, -0.5], 0), pytest.param([-30, 4], 900, marks=FULL)]
+)
 def test_a_boundary_divides_the_classes_and_its_arrow_is_w(w, offset):
     (ax,) = plots.boundaries([(w, offset)], title="T").figure.axes
     line, origin = ax.lines
@@ -107,55 +114,58 @@ def test_regions_of_features_with_very_different_ranges():
 
 
 @pytest.mark.parametrize(
-    ("values", "percent", "labels"),
+    ("values", "options", "labels"),
     [
-        ([0.25, 1, 0], None, ["25.0%", "100.0%", "0.0%"]),
-        ([0.25, 1, 0], False, ["0.25", "1", "0"]),
-        ([-1.5, 0.25, -0.004], None, ["-1.5", "0.25", "-0.004"]),
-        ([152, 68, 12_400], None, ["152", "68", "12400"]),
-        ([-0.1, 0.2, 1.5], True, ["-10.0%", "20.0%", "150.0%"]),
+        ([0.25, 1, 0], {"percent": True}, ["25.0%", "100.0%", "0.0%"]),
+        ([0.45, 0.52, 1], {}, ["0.45", "0.52", "1"]),
+        ([-1.5, 12_400, -0.004], {}, ["-1.5", "12400", "-0.004"]),
+        ([-0.1, 0.2, 1.5], {"percent": True}, ["-10.0%", "20.0%", "150.0%"]),
     ],
 )
-def test_bars_of_any_sign_and_size(values, percent, labels):
-    picture = plots.bars(SPECIES, values, title="T", xlabel="x", percent=percent)
+def test_bars_of_any_sign_and_size(values, options, labels):
+    picture = plots.bars(SPECIES, values, title="T", xlabel="x", **options)
     assert_shows(picture, {"bars": dict(zip(SPECIES, values, strict=True)), "texts": labels})
 
 
-def test_only_fractions_are_shown_as_percentages():
-    for values, wanted in [([0.2, 0.9], True), ([0.2, 2.5], False), ([-0.2, 0.5], False)]:
-        for picture in (
-            plots.dots({"a": values}, title="T", xlabel="x"),
-            plots.histogram(values, {"mark": values[1]}, title="T", xlabel="x", ylabel="y"),
-        ):
-            labels = ticks(picture.figure.axes[0].xaxis).values()
-            assert {label.endswith("%") for label in labels} == {wanted}
+@pytest.mark.parametrize(("options", "shown"), [({}, "0.52"), ({"percent": True}, "52.0%")])
+def test_numbers_are_percentages_only_when_the_caller_says_so(options, shown):
+    for picture in (
+        plots.dots({"a": [0.45, 0.52]}, title="T", xlabel="x", **options),
+        plots.histogram([0.45, 0.52], {"mark": 0.5}, title="T", xlabel="x", ylabel="y", **options),
+    ):
+        labels = ticks(picture.figure.axes[0].xaxis).values()
+        assert {label.endswith("%") for label in labels} == {bool(options)}
+        assert f"to {shown}" in picture.alt
 
 
 @pytest.mark.parametrize(
     "form",
     [
         lambda x: x / 255,
-        lambda x: x.astype(float),
+        pytest.param(lambda x: x.astype(float), marks=FULL),
         lambda x: x.astype(np.uint16) * 257,
         lambda x: x / 127.5 - 1,
         lambda x: x.reshape(2, -1),
-        lambda x: x.ravel(),
+        pytest.param(lambda x: x.ravel(), marks=FULL),
         lambda x: x[..., None],
-        lambda x: [image[None] for image in x],
+        pytest.param(lambda x: [image[None] for image in x], marks=FULL),
         lambda x: np.stack([x] * 3, axis=-1),
     ],
 )
 def test_images_look_the_same_in_any_form(form):
-    ours, theirs = (grey(plots.garments(x, "ab", title="T").png) for x in (PIXELS, form(PIXELS)))
-    assert np.abs(ours.astype(int) - theirs).max() <= 2
+    axes = plots.garments(form(PIXELS), AB, title="T").figure.axes
+    greys = [ax.images[0].to_rgba(ax.images[0].get_array())[..., 0] for ax in axes]
+    assert np.abs(255 * np.array(greys) - PIXELS).max() <= 2
 
 
-@pytest.mark.parametrize("shape", [(8, 8), (32, 32), (20, 48), (56, 14)])
+@pytest.mark.parametrize(
+    "shape", [(20, 48), *(pytest.param(s, marks=FULL) for s in [(8, 8), (56, 14)])]
+)
 def test_images_of_any_size(shape):
     images = RNG.random((2, *shape))
-    panels = [{"image": image, "title": c} for image, c in zip(images, "ab", strict=True)]
-    assert_shows(plots.garments(images, "ab", title="T"), *(p | {"range": [0, 1]} for p in panels))
-    assert_shows(plots.signed_images(images, "ab", title="T", label="w"), *panels)
+    panels = [{"image": image, "title": c} for image, c in zip(images, AB, strict=True)]
+    assert_shows(plots.garments(images, AB, title="T"), *(p | {"range": [0, 1]} for p in panels))
+    assert_shows(plots.signed_images(images, AB, title="T", label="w"), *panels)
     patch = [f"{value:.2f}" for value in images[0, 4:10, 3:11].flat]
     assert_shows(plots.pixel_values(images[0], 4, 3, title="T"), {}, {"texts": patch})
 
@@ -193,8 +203,8 @@ def test_the_alt_text_tells_the_data():
             "accuracy against epoch. mine starts at 10.0% and ends at 80.0%",
         ],
         plots.bars(SPECIES, [3, -1, 2], title="T", xlabel="weight"): ["Adelie 3, Chinstrap −1"],
-        plots.dots({"a": [0.5, 0.25]}, title="T", xlabel="x"): ["a from 25.0% to 50.0%"],
-        plots.confusion([[5, 1], [3, 9]], title="T", names="ab"): ["b taken for a: 3"],
+        plots.dots({"a": [0.5, 0.25]}, title="T", xlabel="x"): ["a from 0.25 to 0.5"],
+        plots.confusion([[5, 1], [3, 9]], title="T", names=AB): ["b taken for a: 3"],
         plots.reliability([(1, 0.5, 0.4), (3, 0.9, 0.2)], title="T"): [
             "75% of the predictions, with confidence 90% and accuracy 20%"
         ],
@@ -219,7 +229,10 @@ def test_class_names_are_neither_formulas_nor_translated():
     assert [name.replace(r"\$", "$") for name in ticks(ax.yaxis).values()] == names
 
 
-@pytest.mark.parametrize("label", ["迭代次数", "企鹅的种类", "펭귄", "ペンギン"])
+@pytest.mark.parametrize(
+    "label",
+    ["펭귄", *(pytest.param(s, marks=FULL) for s in ["迭代次数", "企鹅的种类", "ペンギン"])],
+)
 def test_a_readers_own_script_gets_a_system_font(label):
     """A box in place of a character makes matplotlib warn, which fails the test."""
     fonts = [path for path in font_manager.findSystemFonts() if "CJK" in path]
@@ -238,18 +251,24 @@ def test_a_readers_own_script_gets_a_system_font(label):
     ("draw", "cause"),
     [
         (lambda: plots.confusion(np.ones((2, 3)), title=""), r"shape \(2, 2\), not.*\(2, 3\)"),
-        (lambda: plots.confusion(np.eye(2), title="", names=SPECIES), "2 classes but 3 names"),
-        (lambda: plots.bars(SPECIES, [1, 2], title="", xlabel=""), "one for each name"),
-        (lambda: plots.garments(PIXELS, "abc", title=""), "each of 3 captions"),
-        (lambda: plots.garments(PIXELS, "a", title=""), "each of 1 captions"),
-        (lambda: plots.garments(np.ones((2, 30)), "ab", title=""), "height, width"),
-        (lambda: plots.garments([], [], title=""), "each of 0 captions"),
+        (
+            lambda: plots.confusion(np.eye(2), title="", names=SPECIES),
+            "names must have 2 entries, not 3",
+        ),
+        (lambda: plots.bars(SPECIES, [1, 2], title="", xlabel=""), "one for each of names"),
+        (lambda: plots.garments(PIXELS, SPECIES, title=""), "not 3 of"),
+        (lambda: plots.garments(PIXELS, ["a"], title=""), "not 1 of"),
+        (lambda: plots.garments(np.ones((2, 30)), AB, title=""), "height by width"),
+        (lambda: plots.garments([], [], title=""), "not 0 of"),
         (lambda: plots.pixel_values(PIXELS[0], 28, 0, title=""), "outside"),
-        (lambda: plots.regions(np.ones((2, 3)), [0, 1], {}, title=""), "two features"),
-        (lambda: plots.regions(np.eye(2), [0, 1], {"m": lambda X: X[:, 0]}, title=""), "of 'm'"),
+        (lambda: plots.regions(np.ones((2, 3)), [0, 1], {}, title=""), r"X must.*\(any, 2\)"),
+        (
+            lambda: plots.regions(np.eye(2), [0, 1], {"m": lambda X: X[:, 0]}, title=""),
+            "scores of models",
+        ),
         (lambda: plots.boundaries([([0, 0], 1)], title=""), "not all zeros"),
         (lambda: plots.boundaries([([1, 2, 3], 1)], title=""), r"\(any, 2\)"),
-        (lambda: plots.curves([1, 2], [1], title="", xlabel="", ylabel=""), "2 values of x"),
+        (lambda: plots.curves([1, 2], [1], title="", xlabel="", ylabel=""), "x has 2 values"),
         (lambda: plots.loss_and_accuracy([1], {"": [1]}, title="", xlabel=""), r"\(any, 2\)"),
         (lambda: plots.network(np.ones(784), np.ones((784, 2)), [0, 0], title=""), "limit is 30"),
     ],

@@ -1,9 +1,11 @@
 """A widget shows the notebook's code as it now stands. These tests run cells in a real IPython."""
 
+import gc
 import sys
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 from tests.pictures import move, texts
 
@@ -34,7 +36,7 @@ def cell(monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it
-    shell = InteractiveShell.instance()
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
     def run(source):
         result = shell.run_cell(source)
@@ -43,7 +45,9 @@ def cell(monkeypatch, tmp_path):
 
     for source in (START, STEP, TRAIN):
         run(source)
+    gc.freeze()  # replacing a widget collects garbage, which need not cover the whole test run
     yield run
+    gc.unfreeze()
     InteractiveShell.clear_instance()
 
 
@@ -52,7 +56,12 @@ def loss(text):
 
 
 @pytest.mark.parametrize(
-    "edit", [TRAIN.replace("b, lr)", "b, -lr)"), STEP.replace("W - ", "W + "), "SIGN = -1"]
+    "edit",
+    [
+        pytest.param(TRAIN.replace("b, lr)", "b, -lr)"), marks=pytest.mark.full),
+        STEP.replace("W - ", "W + "),
+        "SIGN = -1",
+    ],
 )
 def test_an_edit_anywhere_in_the_chain_trains_again_and_marks_the_older_run(cell, edit):
     widget = cell(TRAINER)

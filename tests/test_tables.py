@@ -271,8 +271,8 @@ def test_the_limits(load, tmp_path, monkeypatch):
         file.truncate(25_000_001)
     with pytest.raises(ValueError, match="25 MB"):
         load_table(tmp_path / "big.xlsx", "species")
-    with pytest.raises(ValueError, match="5,000 features"):
-        load(text([["species", *range(5001)], *([i % 2, *[i] * 5001] for i in range(6))]))
+    with pytest.raises(ValueError, match="5,000 features"):  # 84 categories of 60 values
+        load(text([["species", *range(84)], *([i % 2, *[f"v{i % 60}"] * 84] for i in range(120))]))
     monkeypatch.setattr(tables, "_MAX_NUMBERS", 3439)
     with pytest.raises(ValueError, match="344 rows of 10 features"):
         load(TEXT)

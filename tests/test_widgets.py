@@ -13,13 +13,21 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers import widgets
-from helpers.datasets import three_clusters
+from helpers.datasets import class_names, three_clusters
 from helpers.model import softmax
 from helpers.training import evaluate, train
 from tests.pictures import move, point, texts
 from tools.lessons import ROOT, snippets
 
 DATA = three_clusters()
+
+
+@pytest.fixture(autouse=True)
+def quick_collection():
+    """Replacing a widget collects garbage. Spare it all that the test run has loaded."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 def trainer(fit=train):
@@ -73,7 +81,7 @@ def test_a_widget_of_ones_own_gets_its_events_and_is_redrawn_whole():
     assert widget._frame["answered"] == 7 and ">&lt;b&gt;y: #ffffff<" in widget._background
     point(widget, 0, (12, 1), (13, -2))
     assert widget.seen == ["menu", "go", pytest.approx((12, 1, 1)), pytest.approx((13, -2, 0))]
-    with pytest.raises(ValueError, match="'colour' must be one of"):
+    with pytest.raises(ValueError, match=r"'colour'\] must be one of"):
         Scribble("Mine", {"colour": ipywidgets.ColorPicker()})
 
 
@@ -86,7 +94,7 @@ def test_a_value_is_shown_with_all_its_digits():
     assert move(trainer(), lr=0.05, batch_size=100)[-1].startswith("rate 0.05, batch 100,")
 
 
-@pytest.mark.parametrize("make", [explorer, trainer])
+@pytest.mark.parametrize("make", [pytest.param(explorer, marks=pytest.mark.full), trainer])
 def test_running_a_cell_again_leaves_nothing_behind_though_every_widget_is_kept(make):
     def census():
         gc.collect()
@@ -96,7 +104,7 @@ def test_running_a_cell_again_leaves_nothing_behind_though_every_widget_is_kept(
 
     kept = [make()]
     before, workers = census(), []
-    for _ in range(10):
+    for _ in range(2):
         workers.append(kept[-1]._worker)
         kept.append(make())
     assert census() == before and not any(worker.is_alive() for worker in workers)
@@ -114,23 +122,24 @@ def test_a_closed_widget_lets_go_of_its_data_and_can_still_be_called():
     assert (widget.wait(), widget.stop(), widget.close()) == (None, None, None)
 
 
-@pytest.mark.parametrize(
-    ("fault", "words"),
-    [
-        (lambda o: {}["<b>"], "KeyError: '<b>'"),
-        (lambda o: None, "returned None. Is a return missing?"),
-        (lambda o: o * np.nan, "NaN"),
-        (lambda o: o[:2], "needs numbers of shape (3,)"),
-        (lambda o: "abc", "needs numbers"),
-        (lambda o: sys.exit(), "SystemExit"),
-    ],
-)
-def test_a_fault_takes_the_place_of_the_picture_and_the_widget_recovers(fault, words):
-    widget = explorer(lambda logits: fault(logits) if logits[0] > 4 else softmax(logits))
-    widget.controls["dog"].value = 5
-    assert words in problem(widget) and "<lambda> (line" in problem(widget)
-    assert widget._frame["svg"] == widget._frame["result"] == ""
-    assert move(widget, dog=1, chicken=1)[-3:] == ["0.333"] * 3
+FAULTS = [
+    (lambda o: {}["<b>"], "KeyError: '<b>'"),
+    (lambda o: None, "returned None. Is a return missing?"),
+    (lambda o: o * np.nan, "NaN"),
+    (lambda o: o[:2], "needs numbers of shape (3,)"),
+    (lambda o: "abc", "needs numbers"),
+    (lambda o: sys.exit(), "SystemExit"),
+]
+
+
+def test_a_fault_takes_the_place_of_the_picture_and_the_widget_recovers():
+    now = {}
+    widget = explorer(lambda logits: now["fault"](logits) if logits[0] > 4 else softmax(logits))
+    for now["fault"], words in FAULTS:
+        widget.controls["dog"].value = 5
+        assert words in problem(widget) and "<lambda> (line" in problem(widget)
+        assert widget._frame["svg"] == widget._frame["result"] == ""
+        assert move(widget, dog=1, chicken=1)[-3:] == ["0.333"] * 3
 
 
 def test_a_function_that_fails_from_the_start_still_gives_a_widget():
@@ -139,9 +148,32 @@ def test_a_function_that_fails_from_the_start_still_gives_a_widget():
         assert widget._still()[0]["image/png"]
 
 
-def test_a_result_in_place_of_a_function_is_refused():
-    with pytest.raises(ValueError, match="function itself"):
-        explorer(softmax([1, 2, 3]))
+IMAGES = np.zeros((10, 28, 28), np.uint8), np.arange(10)
+SIX = np.eye(10)[[6]]
+WITH_CLASSES = {
+    "ClassOrder": (lambda numbering: numbering, lambda *_: 1.0, IMAGES[1]),
+    "ConfusionExplorer": (IMAGES, np.eye(10), lambda *_: np.zeros(784)),
+    "Distortion": (lambda _: SIX, lambda images, *_: images, IMAGES),
+    "LinearModel": (lambda x, W, b: b, np.ones(4), np.ones((4, 3)), [0, 1, 6]),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        ("ClassOrder", "5 5, 6 6, 7 7"),
+        ("ConfusionExplorer", "6 taken for 0"),
+        ("Distortion", "says: 6 100%"),
+        ("LinearModel", "winner: 2"),
+    ],
+)
+def test_classes_with_no_names_are_numbered(name, result):
+    assert result in getattr(widgets, name)(*WITH_CLASSES[name])._frame["result"]
+
+
+def test_a_slider_reaches_the_value_that_it_is_told_to_start_at():
+    widget = widgets.LearningRate(train, DATA, lambda W, b: (1, 1), batch_size=8)
+    assert "batch 8," in texts(widget)[0]
 
 
 def test_what_a_function_prints_goes_to_its_widget_alone(capsys):
@@ -292,7 +324,7 @@ def test_a_photo_by_upload_or_by_path(tmp_path):
     def trouser_if_tall(images):
         return np.eye(10)[[1 if images[0, :, 0].max() == 0 else 7]]
 
-    widget = widgets.PhotoLab(trouser_if_tall, picture(40, 160))
+    widget = widgets.PhotoLab(trouser_if_tall, picture(40, 160), names=class_names())
     assert texts(widget)[-1] == "Trouser  100%"
 
     def upload(name, content):

@@ -3,17 +3,12 @@
 A picture's `.figure` is its matplotlib figure, to adjust or save.
 """
 
-from helpers.plots._charts import (
-    bars,
-    curves,
-    dots,
-    histogram,
-    loss_and_accuracy,
-    reliability,
-)
 from helpers.plots._classes import confusion, number_line
 from helpers.plots._diagrams import boundaries, encodings, network, regions, valleys
-from helpers.plots._images import garments, pixel_values, signed_images
+from helpers.plots._scores import loss_and_accuracy, reliability
+from softmax_course.figures.charts import bars, curves, dots, histogram
+from softmax_course.figures.images import gallery as garments
+from softmax_course.figures.images import pixel_values, signed_images
 
 __all__ = [
     "bars",

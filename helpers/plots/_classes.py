@@ -10,23 +10,14 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from helpers import _validate
-from helpers.datasets import class_names
 from helpers.language import tr
-from helpers.plots import _inputs
-from softmax_course.figures import style
+from softmax_course.arguments import Name, array, numbers
+from softmax_course.figures import inputs, style
+from softmax_course.figures.inputs import Matrix, Vector
 from softmax_course.figures.picture import chart
 
 _MOST_WRITTEN = 20  # classes whose counts still fit in their cells
 _MOST_NAMED = 50  # on an axis
-
-
-def _names(figure: Figure, given: Sequence[str] | None, count: int) -> list[str]:
-    """Ten classes with no names are taken to be the course's, and the figure says so."""
-    if given is None and count == 10:
-        note = tr("These are Fashion-MNIST's class names. To show others, pass names=[...].")
-        figure.supxlabel(note, size=9.5, color=style.MUTED)
-        return class_names()
-    return _inputs.names(given, _inputs.numbered(count))
 
 
 def draw_confusion(ax: Axes, counts: np.ndarray, names: Sequence[str], fontsize: float) -> None:
@@ -44,13 +35,13 @@ def draw_confusion(ax: Axes, counts: np.ndarray, names: Sequence[str], fontsize:
 
 
 @chart
-def confusion(counts: np.ndarray, *, title: str, names: Sequence[str] | None = None) -> Figure:
+def confusion(counts: Matrix, *, title: str, names: Sequence[Name] | None = None) -> Figure:
     """A confusion matrix of counts or shares, true classes down and predicted classes across."""
     K = len(counts)
-    counts = _inputs.numbers(counts, "counts", K, K)
+    numbers(counts, "counts", K, K)
     figure = style.new_figure(min(1.9 + 0.3 * max(K, 5), 8), title)
     ax, size = figure.subplots(), float(np.interp(K, [10, _MOST_NAMED], [11.5, 7]))
-    names = _names(figure, names, K)
+    names = inputs.names(names, K)
     draw_confusion(ax, counts, names, size)
     decimals = 0 if (counts % 1 == 0).all() else 2
     for (row, column), count in np.ndenumerate(counts) if K <= _MOST_WRITTEN else ():
@@ -76,7 +67,7 @@ class NumberLine:
         self._class_names, K = names, len(names)
         ax.set(xlim=(-1.5, K + 0.5), ylim=(K - 0.4, -0.6), xticks=range(0, K, 1 + K // 25))
         ax.set_xlabel(tr("the model's output: middle 50% (thick) and 90% (thin) of each class"))
-        ax.set_yticks(range(K), _inputs.numbered(K))
+        ax.set_yticks(range(K), inputs.names(None, K))
         ax.set_ylabel(tr("class and its number"), labelpad=max(72, 7 * max(map(len, names))))
         boxes = ax.bar(range(K), 0.9, 1, np.arange(K) - 0.45, color="#FBE3C8", ec=style.ACCENT)
         ax.legend([boxes], [tr("rounds to the right class")], loc="upper right", borderaxespad=0)
@@ -108,18 +99,18 @@ class NumberLine:
 def number_line(
     outputs: np.ndarray,
     labels: np.ndarray,
-    numbering: np.ndarray,
+    numbering: Vector,
     *,
     title: str,
-    names: Sequence[str] | None = None,
+    names: Sequence[Name] | None = None,
 ) -> Figure:
     """The spread of a one-output model's answers in each class. Class k has `numbering[k]`."""
-    K, outputs = len(numbering), _inputs.numbers(np.ravel(outputs), "outputs", None)
-    labels = _validate.labels(np.ravel(labels), K, len(outputs))
-    if sorted(numbering) != list(range(K)):
-        raise ValueError(f"numbering must hold each number from 0 to {K - 1} once.")
+    K, outputs = len(numbering), numbers(array(outputs, "outputs").ravel(), "outputs", None)
+    labels = _validate.labels(array(labels, "labels").ravel(), K, len(outputs), "outputs")
+    if numbering.dtype.kind == "f" or sorted(numbering) != list(range(K)):
+        raise ValueError(f"numbering must hold each whole number from 0 to {K - 1} once.")
     figure = style.new_figure(1.4 + 0.25 * max(K, 6), title)
-    names = _names(figure, names, K)
+    names = inputs.names(names, K)
     NumberLine(figure.subplots(), names).show(outputs, labels, numbering)
     present = np.unique(labels)
     medians = [

@@ -1,19 +1,18 @@
 """Diagrams of small models: label codes, the network, decision regions and descent paths."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
-from numpy.typing import ArrayLike
 
 from helpers import _validate
 from helpers.language import tr
-from helpers.plots import _inputs
-from softmax_course.figures import style
+from softmax_course.arguments import Name, numbers
+from softmax_course.figures import inputs, style
+from softmax_course.figures.inputs import Matrix, Pairs, Vector
 from softmax_course.figures.picture import chart
 
 TRIANGLE = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(0.75)]])
@@ -68,30 +67,26 @@ def encodings(*, title: str) -> Figure:
 
 @chart
 def network(
-    x: np.ndarray, W: np.ndarray, b: np.ndarray, *, title: str, names: Sequence[str] | None = None
+    x: Vector, W: Matrix, b: Vector, *, title: str, names: Sequence[Name] | None = None
 ) -> Figure:
-    """Features joined to logits by one line for each weight, with up to 30 of each.
-
-    With no `names`, the classes are numbered, but four pixels and three classes are lesson 02's.
-    """
-    W = _inputs.numbers(W, "W", None, None)
+    """Features joined to logits by one line for each weight, with up to 30 of each."""
     d, K = W.shape
-    x, b = _inputs.numbers(x, "x", d), _inputs.numbers(b, "b", K)
+    x, b = numbers(x, "x, for this W,", d), numbers(b, "b, for this W,", K)
     if max(d, K) > _MOST_NODES:
         raise ValueError(f"W has shape {W.shape}, but the limit is {_MOST_NODES} each way.")
-    names = _inputs.names(names, animal_names() if (d, K) == (4, 3) else _inputs.numbered(K))
+    names = inputs.names(names, K)
     top = max(d, K, 4) - 1
     figure = style.new_figure(1.7 + 0.7 * top, title)
     ax, colours = figure.subplots(), style.class_colours(K)
-    inputs, outputs = np.linspace(top, 0, d), np.linspace(top - 0.3, 0.3, K)
-    black, white = _inputs.black_and_white(x)
+    features, outputs = np.linspace(top, 0, d), np.linspace(top - 0.3, 0.3, K)
+    black, white = inputs.black_and_white(x)
     for (j, k), weight in np.ndenumerate(W):
         width, dashes = (
             0.5 + 4.8 * abs(weight) / max(np.abs(W).max(), 3),
             "--" if weight < 0 else "-",
         )
-        ax.plot([0, 1], [inputs[j], outputs[k]], dashes, color=colours[k], lw=width)
-    for j, y in enumerate(inputs):
+        ax.plot([0, 1], [features[j], outputs[k]], dashes, color=colours[k], lw=width)
+    for j, y in enumerate(features):
         grey = str((x[j] - black) / (white - black))
         ax.plot(0, y, "s", markersize=32, color=grey, markeredgecolor=style.INK)
         ax.text(-0.08, y, f"x{j}".translate(_SUBSCRIPTS) + f" = {x[j]:g}", ha="right", va="center")
@@ -172,22 +167,22 @@ def _grid(X: np.ndarray, side: int = _SIDE) -> np.ndarray:
 
 @chart
 def regions(
-    X: np.ndarray,
+    X: Pairs,
     labels: np.ndarray,
-    models: Mapping[str, Callable[[np.ndarray], np.ndarray]],
+    models: Mapping[Name, Callable[[np.ndarray], np.ndarray]],
     *,
     title: str,
-    names: Sequence[str] | None = None,
+    names: Sequence[Name] | None = None,
 ) -> Figure:
     """One panel for each {name: function from points to scores}, tinted by the top score."""
-    X = _inputs.numbers(X, "X, points with two features,", None, 2)
+    inputs.some(models, "models")
     labels = _validate.labels(labels, None, len(X))
     scores = {
-        name: _inputs.numbers(model(_grid(X)), f"The scores of {name!r}", _SIDE**2, None)
+        name: numbers(model(_grid(X)), f"The scores of models[{name!r}]", _SIDE**2, None)
         for name, model in models.items()
     }
     count = max(labels.max() + 1, *(values.shape[1] for values in scores.values()))
-    names = _inputs.names(names, _class_numbers(count))
+    names = _class_numbers(count) if names is None else inputs.names(names, count)
     figure = style.new_figure(3.9, title)
     for ax, name in zip(figure.subplots(1, len(models), squeeze=False)[0], models, strict=True):
         Plane(ax, X, labels, names).show(scores[name])
@@ -205,13 +200,12 @@ def regions(
 
 
 @chart
-def boundaries(pairs: Sequence[tuple[ArrayLike, float]], *, title: str) -> Figure:
+def boundaries(pairs: Sequence[tuple[Vector, float]], *, title: str) -> Figure:
     """For each (w, offset), the line x @ w + offset = 0 between two classes, with w as an arrow."""
-    vectors: Any = [w for w, _ in pairs]
-    ws = _inputs.numbers(vectors, "The weight vectors", None, 2).astype(float)
-    offsets = _inputs.numbers([offset for _, offset in pairs], "The offsets", None)
+    ws = numbers([w for w, _ in pairs], "The w in pairs", None, 2).astype(float)
+    offsets = np.array([offset for _, offset in pairs])
     if not (ws.any(axis=1).all() and np.isfinite(ws).all() and np.isfinite(offsets).all()):
-        raise ValueError("A boundary needs finite numbers, and a w that is not all zeros.")
+        raise ValueError("Each of pairs needs finite numbers, and a w that is not all zeros.")
     feet = -ws * (offsets / (ws**2).sum(axis=1))[:, None]  # each line's point nearest the origin
     reach = 1.25 * np.abs([feet, feet + ws]).max()
     figure, captions = style.new_figure(3.7, title), []
@@ -228,8 +222,7 @@ def boundaries(pairs: Sequence[tuple[ArrayLike, float]], *, title: str) -> Figur
         ax.axline(*ends, color=style.INK)
         ax.annotate("", foot + w, foot, arrowprops={"color": style.MAIN, "width": 2})
         ax.plot(0, 0, "o", color=style.INK, markerfacecolor="white", zorder=4)
-        numbers = map(style.short_number, [*w, offset])
-        captions.append("w = [{}, {}], b₁ − b₀ = {}".format(*numbers))
+        captions.append("w = [{}, {}], b₁ − b₀ = {}".format(*map(style.short_number, [*w, offset])))
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1, xlabel=tr("feature x₀"))
         ax.set_title(captions[-1].replace("], ", "]\n"))
     axes[0].set_ylabel(tr("feature x₁"))
@@ -239,8 +232,10 @@ def boundaries(pairs: Sequence[tuple[ArrayLike, float]], *, title: str) -> Figur
 
 
 @chart
-def valleys(curvatures: np.ndarray, paths: Mapping[str, ArrayLike], *, title: str) -> Figure:
+def valleys(curvatures: Vector, paths: Mapping[Name, Pairs], *, title: str) -> Figure:
     """Paths of shape (steps, 2) on the bowl sum(curvatures * w ** 2) / 2, one above another."""
+    numbers(curvatures, "curvatures", 2)
+    inputs.some(paths, "paths")
     figure = style.new_figure(0.9 + 1.5 * len(paths), title)
     axes = figure.subplots(len(paths), squeeze=False, sharex=True)[:, 0]
     wide, high = np.abs(np.concatenate(list(paths.values()))).max(axis=0) * [1.05, 1.2]
@@ -249,7 +244,7 @@ def valleys(curvatures: np.ndarray, paths: Mapping[str, ArrayLike], *, title: st
     for index, (ax, (name, path)) in enumerate(zip(axes, paths.items(), strict=True)):
         ax.contour(w0, w1, height, 10, colors="#CCCCCC", linewidths=1)
         ax.plot(
-            *np.transpose(path),
+            *path.T,
             "o-",
             color=style.series_style(index)["color"],
             markersize=4,
@@ -258,7 +253,7 @@ def valleys(curvatures: np.ndarray, paths: Mapping[str, ArrayLike], *, title: st
         ax.plot(0, 0, "*", color=style.INK, markersize=14)
         ax.set(title=tr(name), ylabel=tr("steep: w₁"))
     ax.set_xlabel(tr("gentle: w₀  (the star is the minimum)"))
-    ends = [style.number(float(np.linalg.norm(np.asarray(path)[-1])), 1) for path in paths.values()]
+    ends = [style.number(float(np.linalg.norm(path[-1])), 1) for path in paths.values()]
     words = tr("Steps across the contours of a long valley. The distance left to the minimum: {}.")
     figure.set_label(words.format(style.listed(ends, list(map(tr, paths)))))
     return figure

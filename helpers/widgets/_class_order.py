@@ -1,15 +1,19 @@
 """Lesson 01: renumber the classes and watch a one-output model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from helpers.datasets import class_names
+from helpers import _validate
 from helpers.language import tr
 from helpers.plots._classes import NumberLine
-from helpers.widgets._panels import caption
+from softmax_course.arguments import Name, checked
+from softmax_course.figures import inputs
 from softmax_course.figures.controls import button, menu, slider
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import caption
 from softmax_course.figures.reader_code import Function
 from softmax_course.figures.style import listed
 
@@ -17,13 +21,20 @@ from softmax_course.figures.style import listed
 class ClassOrder(LiveFigure):
     """`outputs_for(numbering)` fits; `rounded_accuracy(outputs, targets)` scores on `labels`."""
 
+    @checked
     def __init__(
-        self, outputs_for: Function, rounded_accuracy: Function, labels: np.ndarray
+        self,
+        outputs_for: Function,
+        rounded_accuracy: Function,
+        labels: np.ndarray,
+        *,
+        names: Sequence[Name] | None = None,
     ) -> None:
         self._outputs_for, self._accuracy = self.follow(outputs_for), self.follow(rounded_accuracy)
-        self._labels, self._order, self._best = labels, list(range(10)), 0.0
+        self._labels, self._names = _validate.labels(labels, 10), inputs.names(names, 10)
+        self._order, self._best = list(range(10)), 0.0
         controls = {
-            "garment": menu(tr("class"), 6, class_names()),
+            "garment": menu(tr("class"), 6, self._names),
             "number": slider(tr("its number"), 6, 0, 9),
             "reset": button(tr("Original order")),
         }
@@ -31,7 +42,7 @@ class ClassOrder(LiveFigure):
 
     def draw(self, figure: Figure) -> list[Artist]:
         ax = figure.subplots()
-        self._line, self._title = NumberLine(ax, class_names()), caption(ax, 13.5)
+        self._line, self._title = NumberLine(ax, self._names), caption(ax, 13.5)
         return [*self._line.artists, self._title]
 
     def changed(self, name: str) -> None:
@@ -54,4 +65,4 @@ class ClassOrder(LiveFigure):
         self._line.show(outputs, self._labels, numbering)
         title = tr("accuracy {:.1%}   (your best: {:.1%})").format(accuracy, self._best)
         self._title.set_text(title)
-        return f"{title}. {listed(range(10), [class_names()[k] for k in self._order])}."
+        return f"{title}. {listed(range(10), [self._names[k] for k in self._order])}."

@@ -1,17 +1,21 @@
 """Lesson 08: the images in one cell of the confusion matrix, and the evidence in each."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from helpers.datasets import Dataset, class_names
 from helpers.language import tr
 from helpers.plots._classes import draw_confusion
-from helpers.widgets._panels import Tile, caption
-from softmax_course.figures import style
+from helpers.widgets._panels import labelled_images
+from softmax_course.arguments import Name, checked, numbers
+from softmax_course.figures import inputs, style
 from softmax_course.figures.controls import menu, slider
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Tile, caption
 from softmax_course.figures.reader_code import Function
 
 _SHOWN = 6
@@ -20,12 +24,22 @@ _SHOWN = 6
 class ConfusionExplorer(LiveFigure):
     """`P` holds the probabilities for `data`; `evidence(image, a, c)` each pixel's vote for a."""
 
-    def __init__(self, data: Dataset, P: np.ndarray, evidence: Function) -> None:
-        self._data, self._P, self._evidence = data, P.copy(), self.follow(evidence)
-        self._cells = 10 * data.labels + P.argmax(axis=1)
+    @checked
+    def __init__(
+        self,
+        data: tuple[Any, Any],
+        P: np.ndarray,
+        evidence: Function,
+        *,
+        names: Sequence[Name] | None = None,
+    ) -> None:
+        self._data, self._names = labelled_images(data), inputs.names(names, 10)
+        self._P = numbers(P, "P", len(self._data.labels), 10).copy()
+        self._evidence = self.follow(evidence)
+        self._cells = 10 * self._data.labels + self._P.argmax(axis=1)
         controls = {
-            "true": menu(tr("true class"), 6, class_names()),
-            "predicted": menu(tr("predicted class"), 0, class_names()),
+            "true": menu(tr("true class"), 6, self._names),
+            "predicted": menu(tr("predicted class"), 0, self._names),
             "example": slider(tr("image"), 1, 1, _SHOWN),
         }
         super().__init__(tr("Widget: inside the confusion matrix"), controls, 4.1)
@@ -33,7 +47,7 @@ class ConfusionExplorer(LiveFigure):
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = np.ravel(figure.subfigures(1, 2, False, width_ratios=[1, 1.12]))
         matrix, counts = left.subplots(), np.bincount(self._cells, minlength=100).reshape(10, 10)
-        draw_confusion(matrix, counts, class_names(), 10)
+        draw_confusion(matrix, counts, self._names, 10)
         self.on_pointer(matrix, tr("Click a cell"), self._pick_cell, (10, 10))
         self._cell = matrix.add_patch(Rectangle((0, 0), 1, 1, fill=False, ec=style.ACCENT, lw=3))
         self._count = caption(matrix)
@@ -64,7 +78,7 @@ class ConfusionExplorer(LiveFigure):
         self.controls["example"].value = 1 + int((x + 0.5) // 28)
 
     def update(self) -> str:
-        true, said, names = self.value("true"), self.value("predicted"), class_names()
+        true, said, names = self.value("true"), self.value("predicted"), self._names
         rows = np.flatnonzero(self._cells == 10 * true + said)
         self._cell.set_xy((said - 0.5, true - 0.5))
         self._count.set_text(tr("images in this cell: {}").format(len(rows)))

@@ -6,9 +6,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from helpers.language import tr
-from helpers.widgets._panels import Bars, LogitFigure, animal_axis, by_animal
+from helpers.widgets._panels import LogitFigure, animal_axis, by_animal
+from softmax_course.arguments import checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import slider
+from softmax_course.figures.panels import Bars
 from softmax_course.figures.reader_code import Function
 
 _TOP = 4  # of the loss axis; a taller bar is cut there and keeps its number
@@ -17,6 +19,7 @@ _TOP = 4  # of the loss axis; a taller bar is cut there and keeps its number
 class CrossEntropyExplorer(LogitFigure):
     """Move p = `softmax(logits)` and the target q. The other three take (q), (q, p) and (q, p)."""
 
+    @checked
     def __init__(
         self, softmax: Function, entropy: Function, kl: Function, cross_entropy: Function
     ) -> None:

@@ -1,17 +1,20 @@
 """Lesson 09: distort an image or paint on it, and see what the model says."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from helpers.datasets import Dataset, class_names
 from helpers.language import tr
-from helpers.widgets._panels import Prediction, Tile
-from softmax_course.figures import style
+from helpers.widgets._panels import Prediction, labelled_images
+from softmax_course.arguments import Name, checked, whole
+from softmax_course.figures import inputs, style
 from softmax_course.figures.controls import button, checkbox, menu, slider
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Tile
 from softmax_course.figures.reader_code import Function
 
 _BRUSH = 1.3  # its radius, in pixels
@@ -23,14 +26,20 @@ class Distortion(LiveFigure):
     It opens on number `image`.
     """
 
+    @checked
     def __init__(
-        self, predict: Function, distort: Function, data: Dataset, *, image: int = 0
+        self,
+        predict: Function,
+        distort: Function,
+        data: tuple[Any, Any],
+        *,
+        image: int = 0,
+        names: Sequence[Name] | None = None,
     ) -> None:
         self._predict, self._distort = self.follow(predict), self.follow(distort)
-        last = min(len(data.labels), 20) - 1
-        if image not in range(last + 1):
-            raise ValueError(f"image must be a whole number from 0 to {last}, not {image!r}.")
-        self._data, self._canvas = data, data.images[int(image)].copy()
+        self._data, self._names = labelled_images(data), inputs.names(names, 10)
+        last = min(len(self._data.labels), 20) - 1
+        self._canvas = self._data.images[whole(0, last)(image, "image")].copy()
         controls = [
             {
                 "image": slider(tr("image"), image, 0, last),
@@ -47,7 +56,8 @@ class Distortion(LiveFigure):
 
     def draw(self, figure: Figure) -> list[Artist]:
         before, after, bars = figure.subplots(1, 3)
-        self._before, self._after, self._prediction = Tile(before), Tile(after), Prediction(bars)
+        self._before, self._after = Tile(before), Tile(after)
+        self._prediction = Prediction(bars, self._names)
         before.set_xlabel(tr("drag to paint"), color=style.MUTED)
         self.on_pointer(before, tr("Paint on the garment"), partial(self._paint, False), (28, 28))
         self.on_pointer(
@@ -71,7 +81,7 @@ class Distortion(LiveFigure):
         row = self.value("image")
         painted = (self._canvas != self._data.images[row]).any()
         title = tr("{}, with your paint") if painted else tr("label: {}")
-        title = title.format(class_names()[self._data.labels[row]])
+        title = title.format(self._names[self._data.labels[row]])
         self._before.show(self._canvas, title)
         options = [self.value(name) for name in ("slide", "noise", "invert")]
         seen = self._distort.gives((1, 28, 28), self._canvas[None].copy(), *options)

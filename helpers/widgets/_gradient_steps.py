@@ -4,13 +4,17 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from helpers import _validate
 from helpers.language import tr
 from helpers.model import accuracy
 from helpers.plots._diagrams import Plane
-from helpers.widgets._panels import RATES, caption
+from helpers.widgets._panels import RATES
+from softmax_course.arguments import checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import button, stepped
+from softmax_course.figures.inputs import Pairs
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import caption
 from softmax_course.figures.reader_code import Function, Problem
 
 _BATCH_SIZE = 10
@@ -23,15 +27,11 @@ class GradientSteps(LiveFigure):
     When a point is dragged or the code is edited, the same steps are taken again.
     """
 
-    def __init__(
-        self, sgd_step: Function, loss: Function, X: np.ndarray, labels: np.ndarray
-    ) -> None:
+    @checked
+    def __init__(self, sgd_step: Function, loss: Function, X: Pairs, labels: np.ndarray) -> None:
         self._sgd_step, self._loss = self.follow(sgd_step), self.follow(loss)
-        self._original, self._X, self._labels = (
-            np.array(X, float),
-            np.array(X, float),
-            np.array(labels),
-        )
+        self._original, self._X = X.astype(float), X.astype(float)
+        self._labels = _validate.labels(labels, None, len(X)).copy()
         self._rates = [0.1] * 10  # one for each step taken
         self._edited()
         steps = {"step_1": tr("1 step"), "step_10": tr("10 steps"), "step_100": tr("100 steps")}

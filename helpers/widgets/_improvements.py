@@ -3,7 +3,8 @@
 from typing import Any
 
 from helpers.language import tr
-from helpers.widgets._streaming import StreamingFigure
+from helpers.widgets._training import TrainingFigure
+from softmax_course.arguments import checked
 from softmax_course.figures.controls import button, checkbox, stepped
 from softmax_course.figures.reader_code import Function
 
@@ -11,9 +12,10 @@ _EPOCHS = 3
 _WHEN_ON = {"centre": True, "momentum": 0.9, "decay": True, "l2": 0.001}
 
 
-class Improvements(StreamingFigure):
+class Improvements(TrainingFigure):
     """Like `LearningRate`, for a `train` that also takes centre, momentum, decay and l2."""
 
+    @checked
     def __init__(self, train: Function, data: tuple[Any, Any], score: Function) -> None:
         self._fit, self._data = self.follow(train), data
         controls = [
@@ -31,7 +33,7 @@ class Improvements(StreamingFigure):
         ticks = [[0.4, 0.5, 0.6, 0.8, 1, 1.5], [0.3, 0.5, 1, 2, 4], [0.3, 1, 3, 10, 30, 100]]
         super().__init__(tr("Widget: four improvements"), controls, score, ticks, (0.6, 0.9))
 
-    def _train(self) -> None:
+    def _start(self) -> None:
         options = {name: value * self.value(name) for name, value in _WHEN_ON.items()}
         letters = "+".join(c for c, on in zip("CMDL", options.values(), strict=True) if on)
         label = tr("{}, rate {:g}").format(letters or tr("plain"), self.value("lr"))

@@ -4,12 +4,13 @@ from typing import Any
 
 from helpers.language import tr
 from helpers.widgets._panels import RATES
-from helpers.widgets._streaming import StreamingFigure
+from helpers.widgets._training import TrainingFigure
+from softmax_course.arguments import Count, Positive, checked
 from softmax_course.figures.controls import button, slider, stepped
 from softmax_course.figures.reader_code import Function
 
 
-class LearningRate(StreamingFigure):
+class LearningRate(TrainingFigure):
     """Trains on `data` with `train(images, labels, lr=, epochs=, batch_size=, watch=)`.
 
     `train` calls `watch(epochs done, W, b)` after every step, and `score(W, b)` gives the
@@ -17,14 +18,15 @@ class LearningRate(StreamingFigure):
     loss axis starts at that power of ten, for a task that is easier than Fashion-MNIST.
     """
 
+    @checked
     def __init__(
         self,
         train: Function,
         data: tuple[Any, Any],
         score: Function,
         *,
-        batch_size: int = 256,
-        lowest_loss: float | None = None,
+        batch_size: Count = 256,
+        lowest_loss: Positive | None = None,
     ) -> None:
         self._fit, self._data = self.follow(train), data
         controls = [
@@ -40,7 +42,7 @@ class LearningRate(StreamingFigure):
             ticks = [[lowest_loss * 10**k for k in range(count)] for count in (5, 7)]
         super().__init__(tr("Widget: train at any learning rate"), controls, score, ticks)
 
-    def _train(self) -> None:
+    def _start(self) -> None:
         options = {name: self.value(name) for name in ("lr", "batch_size", "epochs")}
         label = tr("rate {:g}, batch {}, {} ep.").format(*options.values())
         self._run(

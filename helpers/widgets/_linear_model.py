@@ -1,16 +1,18 @@
 """Lesson 02: every product of a four-pixel, three-class linear model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from helpers.language import tr
-from helpers.plots._diagrams import animal_names
-from helpers.widgets._panels import Bars, animal_axis, by_animal, caption
-from softmax_course.figures import style
+from softmax_course.arguments import Name, checked, numbers
+from softmax_course.figures import inputs, style
 from softmax_course.figures.controls import menu, slider
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Bars, caption
 from softmax_course.figures.reader_code import Function
 from softmax_course.figures.style import listed
 
@@ -21,8 +23,18 @@ _DARK, _LIGHT = "#111111", "#FAFAFA"  # for text on a picture: a theme leaves th
 class LinearModel(LiveFigure):
     """Edit the image `x` (4,), `W` (4, 3) and `b` (3,) given to `class_scores(x, W, b)`."""
 
-    def __init__(self, class_scores: Function, x: np.ndarray, W: np.ndarray, b: np.ndarray) -> None:
-        self._class_scores = self.follow(class_scores)
+    @checked
+    def __init__(
+        self,
+        class_scores: Function,
+        x: np.ndarray,
+        W: np.ndarray,
+        b: np.ndarray,
+        *,
+        names: Sequence[Name] | None = None,
+    ) -> None:
+        x, W, b = numbers(x, "x", 4), numbers(W, "W", 4, 3), numbers(b, "b", 3)
+        self._class_scores, self._classes = self.follow(class_scores), inputs.names(names, 3)
         self._parameters = np.vstack([W, b]).astype(float)  # the bias is row 4
         limit = max(3, float(np.ceil(abs(self._parameters).max())))
         low, high = min(0, float(min(x))), max(1, float(max(x)))
@@ -33,7 +45,7 @@ class LinearModel(LiveFigure):
         ]
         controls = [
             {f"x{j}": slider(name, x[j], low, high, 0.1) for j, name in enumerate(_PIXELS)},
-            {"animal": menu(tr("edit the class"), 0, animal_names()), **dict(weights[:2])},
+            {"animal": menu(tr("edit the class"), 0, self._classes), **dict(weights[:2])},
             dict(weights[2:]),
         ]
         super().__init__(tr("Widget: pixels, weights and scores"), controls)
@@ -51,7 +63,7 @@ class LinearModel(LiveFigure):
         ]
         self._grid = grid.pcolormesh(np.zeros((5, 3)), cmap=style.SIGNED, clim=(-7, 7), ec="white")
         grid.set(ylim=(5, 0), title=tr("pixel × weight; add up each column"))
-        grid.set_xticks(np.arange(3) + 0.5, animal_names())
+        grid.set_xticks(np.arange(3) + 0.5, self._classes)
         grid.set_yticks(np.arange(5) + 0.5, [*_PIXELS, tr("bias")])
         grid.spines[:].set_visible(False)
         self._cells = {
@@ -59,7 +71,8 @@ class LinearModel(LiveFigure):
             for j, k in np.ndindex(5, 3)
         }
         self._outline = Rectangle((0, 0), 1, 5, fill=False, ec=style.ACCENT, lw=2, clip_on=False)
-        self._scores, self._winner = Bars(animal_axis(scores, ""), (-5, 5), 2), caption(scores)
+        self._scores, self._winner = Bars(scores, (-5, 5), 2), caption(scores)
+        scores.set(xticks=range(3), xticklabels=self._classes, xlim=(-0.6, 2.6))
         scores.set_ylabel(tr("score"), labelpad=0)
         table = [self._grid, *self._cells.values(), grid.add_patch(self._outline)]
         return [self._image, *self._names, *table, *self._scores.artists, self._winner]
@@ -91,10 +104,10 @@ class LinearModel(LiveFigure):
             cell.set_text(product + style.number(float(terms[j, k])))
         self._outline.set_x(self.value("animal"))
         best = np.flatnonzero(np.isclose(logits, logits.max()))
-        winner = tr("winner: {}").format(animal_names()[best[0]])
+        winner = tr("winner: {}").format(self._classes[best[0]])
         self._winner.set_text(winner if len(best) == 1 else tr("a tie"))
         return tr("Pixels: {}. Scores: {}; {}.").format(
             listed(map(style.number, x), _PIXELS),
-            by_animal(self._scores.show(logits)),
+            listed(self._scores.show(logits), self._classes),
             self._winner.get_text(),
         )

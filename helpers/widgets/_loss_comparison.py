@@ -5,14 +5,17 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from helpers.language import tr
-from helpers.widgets._panels import Bars, LogitFigure, animal_axis, by_animal
+from helpers.widgets._panels import LogitFigure, animal_axis, by_animal
+from softmax_course.arguments import checked
 from softmax_course.figures import style
+from softmax_course.figures.panels import Bars
 from softmax_course.figures.reader_code import Function
 
 
 class LossComparison(LogitFigure):
     """The true class is cat. Losses take (logits, labels); gradients take (logits, one-hot Y)."""
 
+    @checked
     def __init__(
         self,
         softmax: Function,

@@ -1,15 +1,19 @@
 """Lesson 00: the reader does the model's job on ten images."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from helpers.datasets import Dataset, class_names
+from helpers.datasets import class_names
 from helpers.language import tr
-from helpers.widgets._panels import Tile, caption
+from helpers.widgets._panels import labelled_images
+from softmax_course.arguments import Seed, checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import button
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Tile, caption
 
 _ROUND = 10
 _PUBLISHED_HUMAN_SCORE = 0.835  # from the README of Fashion-MNIST
@@ -18,8 +22,11 @@ _PUBLISHED_HUMAN_SCORE = 0.835  # from the README of Fashion-MNIST
 class NameTheGarment(LiveFigure):
     """Name ten random images of `data`, and see the score beside guessing and other people's."""
 
-    def __init__(self, data: Dataset, *, seed: int = 0) -> None:
-        self._data, self._rng = data, np.random.default_rng(seed)
+    @checked
+    def __init__(self, data: tuple[Any, Any], *, seed: Seed = 0) -> None:
+        self._data, self._rng = labelled_images(data), np.random.default_rng(seed)
+        if len(self._data.labels) < _ROUND:
+            raise ValueError(f"data must hold at least {_ROUND} images.")
         self.changed("again")
         buttons = [(f"class_{k}", button(name)) for k, name in enumerate(class_names())]
         controls = [dict(buttons[:6]), {**dict(buttons[6:]), "again": button(tr("Ten new images"))}]

@@ -1,5 +1,6 @@
 """Lesson 09: each step from a reader's photo to a prediction."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import ipywidgets
@@ -10,9 +11,11 @@ from PIL import Image, ImageOps
 
 from helpers.language import tr
 from helpers.photos import photo_steps
-from helpers.widgets._panels import Prediction, Tile
-from softmax_course.figures import style
+from helpers.widgets._panels import Prediction
+from softmax_course.arguments import Name, checked
+from softmax_course.figures import inputs, style
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Tile
 from softmax_course.figures.reader_code import Function, Problem
 
 _SIDE = 240
@@ -22,9 +25,16 @@ _KINDS = "image/*,.heic,.heif"  # not every system knows that these two are imag
 class PhotoLab(LiveFigure):
     """Shows `predict` on an uploaded photo or a typed path, and until then on `stand_in`."""
 
-    def __init__(self, predict: Function, stand_in: bytes) -> None:
-        self._predict = self.follow(predict)
-        self._steps, self._name = photo_steps(stand_in), tr("a made-up stand-in, not a real photo")
+    @checked
+    def __init__(
+        self, predict: Function, stand_in: bytes, *, names: Sequence[Name] | None = None
+    ) -> None:
+        self._predict, self._names = self.follow(predict), inputs.names(names, 10)
+        try:
+            self._steps = photo_steps(stand_in)
+        except (ValueError, OSError) as error:
+            raise ValueError(f"stand_in: {error}") from None
+        self._name = tr("a made-up stand-in, not a real photo")
         controls = {
             "upload": ipywidgets.FileUpload(accept=_KINDS, description=tr("Upload a photo")),
             "path": ipywidgets.Text(description=tr("or type a path, then Enter")),
@@ -41,7 +51,7 @@ class PhotoLab(LiveFigure):
             self._stages.append(panels[key].imshow(np.zeros((_SIDE, _SIDE)), interpolation="none"))
             panels[key].set_title(title, size=11)
             style.no_ticks(panels[key])
-        self._input, self._prediction = Tile(panels["D"]), Prediction(panels["P"])
+        self._input, self._prediction = Tile(panels["D"]), Prediction(panels["P"], self._names)
         return [self._title, *self._stages, *self._input.artists, *self._prediction.artists]
 
     def changed(self, name: str) -> None:

@@ -6,15 +6,18 @@ from matplotlib.figure import Figure
 
 from helpers.language import tr
 from helpers.plots._diagrams import TRIANGLE, animal_names, mark_classes
-from helpers.widgets._panels import LOGITS, Bars, LogitFigure, animal_axis, by_animal
+from helpers.widgets._panels import LOGITS, LogitFigure, animal_axis, by_animal
+from softmax_course.arguments import checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import slider, stepped
+from softmax_course.figures.panels import Bars
 from softmax_course.figures.reader_code import Function
 
 
 class SoftmaxExplorer(LogitFigure):
     """Shows `softmax((logits + shift) / temperature)` for three logits."""
 
+    @checked
     def __init__(self, softmax: Function) -> None:
         self._softmax = self.follow(softmax)
         others = {

@@ -26,6 +26,7 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
 
 def stepped(label: str, value: float, stops: Sequence[float]) -> Any:
     """A slider over round values, which gives a log scale. Its box takes any value between."""
+    stops = sorted({*stops, value})
     whole = all(isinstance(stop, int) for stop in stops)
     control = slider(label, value, stops[0], stops[-1], 1 if whole else stops[0])
     control.options = [(f"{stop:g}", stop) for stop in stops]
@@ -50,7 +51,7 @@ def describe(name: str, control: Any) -> dict[str, Any]:
     kind = next((kind for known, kind in _KINDS.items() if isinstance(control, known)), None)
     if kind is None:
         known = ", ".join(known.__name__ for known in _KINDS)
-        raise ValueError(f"The control {name!r} must be one of ipywidgets' {known}.")
+        raise ValueError(f"controls[{name!r}] must be one of ipywidgets' {known}.")
     plan = {"name": name, "kind": kind, "label": control.description or name}
     if kind == "slider":
         plan |= {key: getattr(control, key) for key in ("min", "max", "step")}
@@ -97,7 +98,7 @@ def words() -> dict[str, str]:
     """What live.js says."""
     return {
         "waiting": tr("Waiting for Python. Is another cell running?"),
-        "working": tr("Training…"),
+        "working": tr("Working…"),
         "stop": tr("Stop"),
         "number": tr("{} takes a number from {} to {}."),
         "whole": tr("{} takes a whole number from {} to {}."),

@@ -18,6 +18,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from softmax_course.arguments import Count, Positive, checked, conform
 from softmax_course.figures import controls, kernel, still, style, svg
 from softmax_course.figures.controls import describe
 from softmax_course.figures.picture import bundle, png_of
@@ -50,13 +51,15 @@ class LiveFigure(anywidget.AnyWidget):
     _followed: Sequence[Followed] = ()
     _labels_its_runs = False  # if so, its picture stays true when an update fails
 
+    @checked
     def __init__(
         self,
         about: str,
         controls: Mapping[str, Any] | Sequence[Mapping[str, Any]],
-        height: float = 3.2,
+        height: Positive = 3.2,
     ) -> None:
         rows = [controls] if isinstance(controls, Mapping) else controls
+        rows = conform(rows, "controls", Sequence[Mapping[str, Any]])
         plan = [[describe(*item) for item in row.items()] for row in rows]
         ours = set(vars(self)) - set(vars(anywidget.AnyWidget.__new__(anywidget.AnyWidget)))
         super().__init__()
@@ -91,17 +94,19 @@ class LiveFigure(anywidget.AnyWidget):
     def value(self, name: str) -> Any:
         return self.controls[name].value
 
+    @checked
     def follow(self, function: Function) -> Followed:
         """A stand-in for `function` that calls it as the notebook last defined it."""
         self._followed = [*self._followed, Followed(function)]
         return self._followed[-1]
 
+    @checked
     def on_pointer(
         self,
         ax: Axes,
         label: str,
         act: Callable[[float, float, bool], object],
-        cells: tuple[int, int] = (20, 20),
+        cells: tuple[Count, Count] = (20, 20),
     ) -> None:
         """In `draw`: call `act(x, y, is_press)`, in data units, for a press in `ax` and its drag.
 

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec
 from matplotlib.figure import Figure
 from PIL import Image
 
+from softmax_course.arguments import checked
 from softmax_course.figures import fonts, style
 
 _Arguments = ParamSpec("_Arguments")
@@ -74,7 +75,9 @@ def chart(draw: Callable[_Arguments, Figure]) -> Callable[_Arguments, Picture]:
     """Make a function that builds a figure do so in the course's style, and return its picture.
 
     The function describes what it has drawn in the figure's label, which becomes the alt text.
+    Its arguments are checked against its annotations.
     """
+    draw = checked(draw)
 
     @wraps(draw)
     def drawn(*arguments: _Arguments.args, **options: _Arguments.kwargs) -> Picture:

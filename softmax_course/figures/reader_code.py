@@ -26,8 +26,6 @@ class Followed:
     """A function that a notebook passed in. If its name is defined again, this is the new one."""
 
     def __init__(self, function: Function) -> None:
-        if not callable(function):
-            raise ValueError(f"Pass the function itself, with no brackets, not {function!r:.60}.")
         frame = inspect.currentframe()
         while frame and frame.f_globals.get("__name__", "").partition(".")[0] in PACKAGES:
             frame = frame.f_back

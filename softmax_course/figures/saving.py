@@ -1,4 +1,4 @@
-"""Save each widget as its picture. A saved widget would open as "model not found"."""
+"""Save each live figure as its picture. Its saved view would open as "model not found"."""
 
 from typing import Any
 
@@ -7,16 +7,15 @@ _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
-    """Reduce each widget that has a picture to that picture."""
-    others = False
+    """Drop the view of each live figure, which leaves its picture. Other widgets stay whole."""
+    ours = others = False
     for cell in notebook["cells"]:
         outputs = cell.get("outputs", [])
-        outputs[:] = [output for output in outputs if LIVE not in output.get("metadata", {})]
-        for data in (output.get("data", {}) for output in outputs):
-            if "image/png" in data:
-                data.pop(_WIDGET_VIEW, None)
-            others |= _WIDGET_VIEW in data
-    if not others:  # a reader's own widgets may need their saved state
+        kept = [output for output in outputs if LIVE not in output.get("metadata", {})]
+        ours |= len(kept) < len(outputs)
+        others |= any(_WIDGET_VIEW in output.get("data", {}) for output in kept)
+        outputs[:] = kept
+    if ours and not others:  # the saved state is then that of live figures alone
         notebook["metadata"].pop("widgets", None)
 
 

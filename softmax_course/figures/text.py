@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeVar
 
+from softmax_course.arguments import Name, checked
 from softmax_course.language import tr
 
 _Item = TypeVar("_Item")
@@ -24,22 +25,35 @@ class Shown:
         return self.html
 
 
+@checked
 def say(template: str, *values: object) -> None:
     """Print `template.format(*values)`, translating the template and any text among the values."""
-    print(tr(template).format(*(tr(v) if isinstance(v, str) else v for v in values)))
+    print(_filled(tr(template), "template", *(tr(v) if isinstance(v, str) else v for v in values)))
 
 
-def table(headings: Sequence[str], rows: Iterable[Iterable[object]], formats: str = "") -> Shown:
+def _filled(template: str, name: str, *values: object) -> str:
+    try:
+        return template.format(*values)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"{name}: {template!r} cannot show {values!r:.80} ({error}).") from None
+
+
+@checked
+def table(headings: Sequence[Name], rows: Iterable[Iterable[object]], formats: str = "") -> Shown:
     """A table. `formats` has one format a column, such as "s .3f .1%"; a last one repeats."""
-    specs = formats.split() or [""]
+    specs = [f"{{:{spec}}}" for spec in formats.split() or [""]]
     lines = [[tr(heading) for heading in headings]]
     for row in rows:
         lines.append(
             [
-                tr(value) if isinstance(value, str) else format(value, specs[: i + 1][-1])
+                tr(value)
+                if isinstance(value, str)
+                else _filled(specs[: i + 1][-1], "formats", value)
                 for i, value in enumerate(row)
             ]
         )
+    if any(len(line) != len(headings) for line in lines) or not headings:
+        raise ValueError(f"Each of rows needs one value for each of the {len(headings)} headings.")
     html = ""
     for number, line in enumerate(lines):
         tag = "td" if number else "th"
@@ -55,6 +69,7 @@ def table(headings: Sequence[str], rows: Iterable[Iterable[object]], formats: st
     )
 
 
+@checked
 def progress(items: Collection[_Item]) -> Iterator[_Item]:
     """Loop over `items` under a progress bar. It is text, so it survives in a saved notebook."""
 

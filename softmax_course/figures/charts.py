@@ -6,21 +6,25 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from helpers.language import tr
-from helpers.plots import _inputs
-from softmax_course.figures import style
+from softmax_course.arguments import Name, array, conform, numbers
+from softmax_course.figures import inputs, style
+from softmax_course.figures.inputs import Vector
 from softmax_course.figures.picture import chart
+from softmax_course.language import tr
 
 
-def _draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], log_x: bool) -> None:
-    x = np.asarray(x)
+def draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, np.ndarray], log_x: bool) -> None:
+    x = array(x, "x")
+    if x.ndim != 1 or x.dtype.kind not in ("iuf" if log_x else "iufMU"):
+        raise ValueError(f"x must be a list of numbers, not {x.dtype} of shape {x.shape}.")
+    inputs.some(series, "series")
     for index, (name, y) in enumerate(series.items()):
         marker = "os^Dv"[index % 5] if len(x) <= 15 else ""
-        if np.shape(y)[:1] != x.shape[:1]:
-            raise ValueError(f"There are {len(x)} values of x, but a curve of shape {np.shape(y)}.")
+        if len(y) != len(x):
+            raise ValueError(f"x has {len(x)} values, but a curve in series has {len(y)}.")
         ax.plot(x, y, marker=marker, label=tr(name), **style.series_style(index))
     ax.grid()
     if log_x:
@@ -30,16 +34,16 @@ def _draw_curves(ax: Axes, x: ArrayLike, series: Mapping[str, ArrayLike], log_x:
         ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
 
 
-def _written(value: float, percent: bool | None) -> str:
+def _written(value: float, percent: bool) -> str:
     return f"{style.number(100 * value, 1)}%" if percent else style.short_number(value)
 
 
-def _span(values: ArrayLike, percent: bool | None) -> str:
+def _span(values: ArrayLike, percent: bool) -> str:
     ends = np.nanmin(values), np.nanmax(values)
     return tr("from {} to {}").format(*(_written(end, percent) for end in ends))
 
 
-def _curves_in_words(ax: Axes, percent: bool) -> str:
+def curves_in_words(ax: Axes, percent: bool) -> str:
     words = [tr("Curves of {} against {}.").format(ax.get_ylabel(), ax.get_xlabel())]
     for line in ax.lines:
         y, name = np.asarray(line.get_ydata(), float), str(line.get_label())
@@ -51,7 +55,7 @@ def _curves_in_words(ax: Axes, percent: bool) -> str:
     return " ".join(words)
 
 
-def _legend_below(ax: Axes, series: Mapping[str, object]) -> None:
+def legend_below(ax: Axes, series: Mapping[str, object]) -> None:
     if any(series):
         columns = 2 if len(series) == 4 else 3
         ax.figure.legend(
@@ -62,7 +66,7 @@ def _legend_below(ax: Axes, series: Mapping[str, object]) -> None:
         )
 
 
-def _legend_height(series: Mapping[str, object]) -> float:
+def legend_height(series: Mapping[str, object]) -> float:
     """Inches for the rows of a legend after its second."""
     return 0.27 * max(math.ceil(len(series) / 3) - 2, 0)
 
@@ -82,13 +86,14 @@ def curves(
 ) -> Figure:
     """One curve, or several as {name: values}, over the same x.
 
-    With `classes`, the curves take the classes' colours. With `paired`, the second half of the
-    curves are hollow, dotted forms of the first half.
+    With `classes`, the curves take the colours that classes have in other charts. With `paired`,
+    the second half of the curves are hollow, dotted forms of the first half.
     """
-    named: Mapping[str, ArrayLike] = series if isinstance(series, Mapping) else {"": series}
-    figure = style.new_figure(3.7 + _legend_height(named) if any(named) else 3.3, title)
+    named = series if isinstance(series, Mapping) else {"": series}
+    named = conform(named, "series", Mapping[Name, Vector])
+    figure = style.new_figure(3.7 + legend_height(named) if any(named) else 3.3, title)
     ax = figure.subplots()
-    _draw_curves(ax, x, named, log_x)
+    draw_curves(ax, x, named, log_x)
     ax.set(xlabel=tr(xlabel), ylabel=tr(ylabel))
     if paired:
         half = (len(ax.lines) + 1) // 2
@@ -100,61 +105,28 @@ def curves(
             line.set_color(colour)
     if percent:
         style.as_percent(ax.yaxis)
-    _legend_below(ax, named)
-    figure.set_label(_curves_in_words(ax, percent))
-    return figure
-
-
-@chart
-def loss_and_accuracy(
-    x: ArrayLike,
-    series: Mapping[str, ArrayLike],
-    *,
-    title: str,
-    xlabel: str,
-    log_x: bool = False,
-    log_y: bool = False,
-) -> Figure:
-    """Two panels from {name: one (loss, accuracy) pair for each x}."""
-    figure = style.new_figure(3.7 + _legend_height(series), title)
-    left, right = figure.subplots(1, 2)
-    pairs = {name: _inputs.numbers(v, "A series", None, 2) for name, v in series.items()}
-    for column, (ax, label) in enumerate([(left, tr("cross-entropy")), (right, tr("accuracy"))]):
-        _draw_curves(ax, x, {name: v[:, column] for name, v in pairs.items()}, log_x)
-        ax.set(xlabel=tr(xlabel), ylabel=label)
-    if log_y:
-        left.set_yscale("log")
-        style.as_plain_numbers(left.yaxis)
-        if np.ptp(np.floor(np.log10(left.get_ylim()))) < 2:  # under two powers of ten to label
-            left.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    style.as_percent(right.yaxis)
-    _legend_below(left, series)
-    figure.set_label(f"{_curves_in_words(left, False)} {_curves_in_words(right, True)}")
+    legend_below(ax, named)
+    figure.set_label(curves_in_words(ax, percent))
     return figure
 
 
 @chart
 def bars(
-    names: Sequence[str], values: ArrayLike, *, title: str, xlabel: str, percent: bool | None = None
+    names: Sequence[Name], values: Vector, *, title: str, xlabel: str, percent: bool = False
 ) -> Figure:
-    """Labelled horizontal bars, the first at the top.
-
-    Here, in `dots` and in `histogram`, values are shown as percentages if they are all from 0 to 1.
-    `percent` overrules that.
-    """
-    values = _inputs.numbers(values, "values, one for each name,", len(names))
+    """Labelled horizontal bars, the first at the top. With `percent`, 0.5 is shown as 50%."""
+    numbers(values, "values, one for each of names,", len(names))
     figure = style.new_figure(1.2 + 0.29 * len(names), title)
     ax = figure.subplots()
     drawn = ax.barh(range(len(names)), values, color=style.MAIN, height=0.7)
-    ax.set_yticks(range(len(names)), [_inputs.label(str(tr(name))) for name in names])
+    ax.set_yticks(range(len(names)), [inputs.label(tr(name)) for name in names])
     ax.set(xlabel=tr(xlabel), ylim=(len(names) - 0.4, -0.6))
     ax.margins(x=0.13)  # room for the labels
-    percent = _inputs.are_fractions(values, percent)
     labels = [_written(value, percent) for value in values.tolist()]
     ax.bar_label(drawn, labels, padding=4)
     if percent:
         style.as_percent(ax.xaxis)
-    if percent and _inputs.are_fractions(values, None):
+    if percent and 0 <= values.min() and values.max() <= 1:
         ax.set_xlim(0, 1.08)
     if (values < 0).any():
         ax.axvline(0, color=style.INK, linewidth=0.8)
@@ -165,18 +137,18 @@ def bars(
 
 @chart
 def dots(
-    groups: Mapping[str, ArrayLike],
+    groups: Mapping[Name, Vector],
     *,
     title: str,
     xlabel: str,
     paired: bool = False,
-    percent: bool | None = None,
+    percent: bool = False,
 ) -> Figure:
     """A row of dots for each group of results. With `paired`, the colours alternate."""
+    inputs.some(groups, "groups")
     figure = style.new_figure(1.3 + 0.5 * len(groups), title)
     ax = figure.subplots()
     for row, values in enumerate(groups.values()):
-        values = np.asarray(values)
         heights = row + np.linspace(-0.18, 0.18, len(values))  # so that equal values all show
         colour = style.ACCENT if paired and row % 2 else style.MAIN
         ax.axhspan(row - 0.4, row + 0.4, color="#F0F0F0", zorder=0)
@@ -184,7 +156,7 @@ def dots(
     ax.set_yticks(range(len(groups)), [tr(name) for name in groups])
     ax.set(xlabel=tr(xlabel), ylim=(len(groups) - 0.5, -0.5))
     ax.grid(axis="x", color=style.PALE)
-    if percent := all(_inputs.are_fractions(values, percent) for values in groups.values()):
+    if percent:
         style.as_percent(ax.xaxis)
     spans = [_span(values, percent) for values in groups.values()]
     figure.set_label(
@@ -195,16 +167,15 @@ def dots(
 
 @chart
 def histogram(
-    values: ArrayLike,
-    marks: Mapping[str, float],
+    values: Vector,
+    marks: Mapping[Name, float],
     *,
     title: str,
     xlabel: str,
     ylabel: str,
-    percent: bool | None = None,
+    percent: bool = False,
 ) -> Figure:
     """A histogram, with a named line at each of `marks`."""
-    percent = _inputs.are_fractions(np.append(values, list(marks.values())), percent)
     figure = style.new_figure(3.3, title)
     ax = figure.subplots()
     ax.hist(values, bins=24, color=style.MAIN, edgecolor="white")
@@ -220,30 +191,4 @@ def histogram(
     figure.set_label(
         tr("A histogram of {}, {}.").format(tr(xlabel), _span(values, percent)) + f" {marked}"
     )
-    return figure
-
-
-@chart
-def reliability(bins: ArrayLike, *, title: str) -> Figure:
-    """A reliability diagram from rows of (count, mean confidence, accuracy), one row a bin."""
-    counts, confidence, accuracy = _inputs.numbers(bins, "bins", None, 3).T
-    figure = style.new_figure(3.8, title)
-    left, right = figure.subplots(1, 2)
-    left.plot([0, 1], [0, 1], color=style.MUTED, linestyle=":", label=tr("calibrated"))
-    left.plot(confidence, accuracy, "o-", color=style.MAIN, label=tr("our model"), clip_on=False)
-    left.set(ylabel=tr("accuracy in the bin"), ylim=(0, 1))
-    left.legend(loc="upper left", handlelength=1.4, borderaxespad=0)
-    style.as_percent(left.yaxis)
-    right.vlines(confidence, 0, counts, color=style.MAIN, linewidth=8, clip_on=False)
-    right.set(ylabel=tr("predictions in the bin"), ylim=(0, None))
-    for ax in (left, right):
-        ax.set(xlabel=tr("mean confidence in the bin"), xlim=(0, 1))
-        ax.grid()
-        style.as_percent(ax.xaxis)
-    top = counts.argmax()
-    words = tr(
-        "Accuracy against confidence, beside the size of each bin. The fullest bin holds {:.0%} "
-        "of the predictions, with confidence {:.0%} and accuracy {:.0%}."
-    )
-    figure.set_label(words.format(counts[top] / counts.sum(), confidence[top], accuracy[top]))
     return figure

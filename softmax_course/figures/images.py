@@ -1,4 +1,4 @@
-"""Images: a row of examples, weights as pictures, and the numbers in a patch."""
+"""Images: a row of examples, signed numbers as pictures, and the numbers in a patch."""
 
 import math
 from collections.abc import Sequence
@@ -9,17 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from helpers import _validate
-from helpers.language import tr
-from helpers.plots import _inputs
-from softmax_course.figures import style
+from softmax_course.arguments import Count, Index, Name, numbers
+from softmax_course.figures import inputs, style
 from softmax_course.figures.picture import chart
+from softmax_course.language import tr
 
 
 def _tiles(captions: Sequence[str], columns: int, title: str) -> tuple[Figure, list[Axes]]:
     """One captioned square for each caption."""
-    _validate.count(columns, "columns")
-    captions = [str(caption) for caption in captions]
     rows = math.ceil(len(captions) / columns)
     lines = 1 + max(caption.count("\n") for caption in captions)
     side = min(style.WIDTH / columns - 0.25, 1.9 if rows == 1 else 1.3)
@@ -36,10 +33,12 @@ def _captions(axes: list[Axes]) -> str:
 
 
 @chart
-def garments(images: ArrayLike, captions: Sequence[str], *, title: str, columns: int = 5) -> Figure:
+def gallery(
+    images: ArrayLike, captions: Sequence[Name], *, title: str, columns: Count = 5
+) -> Figure:
     """Grey or colour images of any one size, each under its caption. Pixels may run to 1 or 255."""
-    images = _inputs.images(images, len(captions))
-    black, white = _inputs.black_and_white(images)
+    images = inputs.images(images, len(captions))
+    black, white = inputs.black_and_white(images)
     figure, axes = _tiles(captions, columns, title)
     for ax, image in zip(axes, images, strict=True):
         shown = image if image.ndim == 2 else (image - black) / (white - black)
@@ -50,11 +49,11 @@ def garments(images: ArrayLike, captions: Sequence[str], *, title: str, columns:
 
 @chart
 def signed_images(
-    images: ArrayLike, captions: Sequence[str], *, title: str, label: str, columns: int = 5
+    images: ArrayLike, captions: Sequence[Name], *, title: str, label: str, columns: Count = 5
 ) -> Figure:
     """Signed numbers as pictures on one scale: red above zero, blue below."""
-    images = _inputs.images(images, len(captions))
-    images = _inputs.numbers(images, "Signed images", None, None, None)
+    images = inputs.images(images, len(captions))
+    images = numbers(images, "images", None, None, None)
     limit = float(np.nanquantile(np.abs(images), 0.99) or np.nanmax(np.abs(images)) or 1)
     figure, axes = _tiles(captions, columns, title)
     for ax, image in zip(axes, images, strict=True):
@@ -68,13 +67,13 @@ def signed_images(
 
 
 @chart
-def pixel_values(image: np.ndarray, top: int, left: int, *, title: str) -> Figure:
+def pixel_values(image: np.ndarray, top: Index, left: Index, *, title: str) -> Figure:
     """A grey image, and the numbers in the patch of up to 6 by 8 that starts at (top, left)."""
-    image = _inputs.numbers(_inputs.images(image, 1)[0], "A grey image", None, None)
+    image = numbers(inputs.images(image, 1, "image")[0], "image", None, None)
     values = image[top : top + 6, left : left + 8]
-    if min(top, left) < 0 or values.size == 0:
-        raise ValueError(f"Row {top}, column {left} is outside an image of shape {image.shape}.")
-    (height, width), (black, white) = values.shape, _inputs.black_and_white(image)
+    if values.size == 0:
+        raise ValueError(f"top={top}, left={left} is outside an image of shape {image.shape}.")
+    (height, width), (black, white) = values.shape, inputs.black_and_white(image)
     figure = style.new_figure(3.6, title)
     whole, patch = figure.subplots(1, 2, width_ratios=[3, 4])
     for ax in (whole, patch):
