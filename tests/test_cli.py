@@ -18,6 +18,7 @@ from tools.lessons import ROOT, read, tagged
 
 ENGLISH = sorted(ROOT.glob("notebooks/*.ipynb"))
 SETS = sorted(ROOT.glob("notebooks/homework/*.ipynb"))
+EDITIONS = ["", pytest.param("zh", marks=pytest.mark.full)]
 FIRST, SECOND = "00_start_here.ipynb", "01_encoding_labels.ipynb"
 
 
@@ -194,7 +195,7 @@ def test_a_chinese_folder_needs_no_utf8_terminal(folder, settings):
     assert done.stdout.count(b"added") == len(list(folder.rglob("*.*"))) == len(ENGLISH + SETS)
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_copy_shows_no_answer_and_is_otherwise_the_lesson(folder, edition):
     copy_to(folder, "--lang", edition or "en")
     for path in ENGLISH:
@@ -212,7 +213,7 @@ def test_a_copy_shows_no_answer_and_is_otherwise_the_lesson(folder, edition):
             assert theirs == ours
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_handout_has_hints_and_no_other_fold(folder, edition):
     copy_to(folder, "--no-solutions", "--lang", edition or "en")
     for path in ENGLISH:
@@ -242,7 +243,7 @@ def test_the_command_says_truly_which_lessons_hold_solutions(release, folder, ca
     assert "still hold their solutions: 00.\n" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 @pytest.mark.parametrize("options", [[], ["--update"], ["--teacher"]], ids=str)
 def test_a_problem_set_has_solutions_only_for_a_teacher(folder, edition, options):
     copy_to(folder, "--lang", edition or "en", *options)

@@ -98,6 +98,26 @@ def test_no_cell_still_checks_an_exercise_that_another_lesson_retired(course):
     assert cells.holding("42") is cells[-1] and tags(cells[-1]) == {"update-note"}
 
 
+def test_an_answer_finds_its_exercise_in_another_cell(course):
+    with course.student() as cells:
+        cells["a1"].update(source=ANSWER, metadata={"tags": ["mine"], "deletable": False})
+    with course.teacher() as cells:
+        cells["a1"].update(id="other", source="# Two lines will do.\n" + cells["a1"].source)
+    answer = course.update()["other"]
+    assert answer.source == ANSWER
+    assert answer.metadata == {"tags": ["exercise", "mine"], "deletable": False}
+
+
+def test_a_teachers_edition_may_still_ask_a_retired_exercise(course):
+    with course.teacher() as cells:
+        cells.edit("a2", "divide_by_sum", retired()[0])
+    course.update()
+    with course.student() as cells:
+        cells.edit("a2", "...", "42")
+    course.reword()
+    assert "42" in course.update()["a2"].source
+
+
 def test_a_replaced_blank_leaves_no_trace(course):
     with course.teacher() as cells:
         cells.edit("a1", '"softmax"', '"log_softmax"')

@@ -66,6 +66,7 @@ def test_a_lesson_that_was_only_run_needs_no_backup(course):
     assert list(course.folder.glob("*.ipynb")) == [course.copy] and "old file" not in course.said
     metadata = json.loads(course.copy.read_bytes())["metadata"]
     assert metadata["mine"] == 1 and "widgets" not in metadata
+    assert metadata["language_info"]["version"] == "3.12.1"
 
 
 def test_a_lesson_that_the_teacher_only_ran_is_not_newer(course):

@@ -5,9 +5,8 @@ Where an id was lost, a cell whose whole text is unchanged is still that cell.
 
 from collections.abc import Callable, Sequence
 
-from softmax_course.notebooks.cells import Cell, checked, tags
+from softmax_course.notebooks.cells import Cell, checked
 from softmax_course.notebooks.stamp import ANSWERS, Entry, lines
-from softmax_course.notebooks.update.notes import NOTE
 
 
 def in_the_copy(cells: Sequence[Cell], old: Sequence[Entry]) -> dict[int, int]:
@@ -25,7 +24,7 @@ def in_the_copy(cells: Sequence[Cell], old: Sequence[Entry]) -> dict[int, int]:
         return old[e].role == "exercise" and old[e].name in checked(cells[i])
 
     return _pair(
-        [i for i, cell in enumerate(cells) if NOTE not in tags(cell)],
+        len(cells),
         len(old),
         lambda i, e: has_id(i, e) and has_text(i, e),  # some programs copy an id with its cell
         lambda i, e: has_id(i, e) and old[e].role in ANSWERS,
@@ -46,7 +45,7 @@ def in_the_new_lesson(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, i
         return len(roles) == 1 or "written-answer" not in roles
 
     return _pair(
-        range(len(old)),
+        len(old),
         len(new),
         lambda e, j: old[e].id == new[j].id and is_alike(e, j),
         lambda e, j: old[e].role == "exercise" and is_alike(e, j),
@@ -54,12 +53,12 @@ def in_the_new_lesson(old: Sequence[Entry], new: Sequence[Entry]) -> dict[int, i
     )
 
 
-def _pair(left: Sequence[int], size: int, *rules: Callable[[int, int], bool]) -> dict[int, int]:
+def _pair(left: int, right: int, *rules: Callable[[int, int], bool]) -> dict[int, int]:
     """One to one. Each rule in turn pairs what the earlier ones have left."""
     pairs: dict[int, int] = {}
-    free = list(range(size))
+    free = list(range(right))
     for rule in rules:
-        for i in (i for i in left if i not in pairs):
+        for i in (i for i in range(left) if i not in pairs):
             if (j := next((j for j in free if rule(i, j)), None)) is not None:
                 pairs[i] = j
                 free.remove(j)
