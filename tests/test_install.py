@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -90,10 +89,10 @@ def test_a_lesson_and_a_teachers_exercise_run_in_a_new_environment(source, tmp_p
     lessons = [path.name for path in ROOT.glob("notebooks/*.ipynb")]
     assert sorted(os.listdir(folder)) == sorted([*lessons, "homework"])
     assert (folder / "homework" / "hw1.ipynb").is_file()
-    with zipfile.ZipFile(ROOT / "tests" / "released" / "c9594fa" / "lessons.zip") as archive:
-        archive.extract(LESSON, folder)
+    older = "05_gradient_descent.ipynb"
+    shutil.copy(ROOT / "tests" / "update" / "saved" / "1.0.0-05.json", folder / older)
     said = run(programs / "softmax-course", folder, "--no-launch", "--update", **ascii_locale)
-    assert re.findall(r"^  updated (\S+)", said, re.MULTILINE) == [LESSON]
+    assert re.findall(r"^  updated (\S+)", said, re.MULTILINE) == [older]
     for shipped in (config := ROOT / "softmax_course" / "jupyter" / "config").rglob("*.json"):
         installed = environment / "etc" / "jupyter" / shipped.relative_to(config)
         assert installed.read_bytes() == shipped.read_bytes()
