@@ -18,6 +18,7 @@ from tools.lessons import ROOT, read, tagged
 
 ENGLISH = sorted(ROOT.glob("notebooks/*.ipynb"))
 SETS = sorted(ROOT.glob("notebooks/homework/*.ipynb"))
+EDITIONS = ["", pytest.param("zh", marks=pytest.mark.full)]
 FIRST, SECOND = "00_start_here.ipynb", "01_encoding_labels.ipynb"
 
 
@@ -81,7 +82,7 @@ def test_every_lesson_is_copied(folder, launches, capsys):
     assert not launches
 
 
-def test_a_second_run_keeps_edits_and_says_so(folder, capsys):
+def test_a_second_run_keeps_edits_and_says_so(release, folder, capsys):
     copy_to(folder)
     write_lesson(folder / SECOND, "my answer")
     (folder / "notes.txt").write_bytes(b"mine\r\n")
@@ -114,7 +115,9 @@ def test_an_upgrade_adds_new_lessons_and_overwrites_none(release, folder, capsys
     said = capsys.readouterr().out
     assert contents(folder) == before | {"02_new.ipynb": (folder / "02_new.ipynb").read_bytes()}
     assert cells(folder)["02_new.ipynb"] == cells(release)["02_new.ipynb"]
-    assert f"{FIRST} (a newer version exists)" in said and f"{SECOND} (it is not a copy" in said
+    assert (
+        f"{FIRST} (the installed version differs)" in said and f"{SECOND} (it is not a copy" in said
+    )
     assert "again with --update" in said
 
 
@@ -174,7 +177,7 @@ def test_an_install_without_lessons_gets_a_clear_error(release, folder):
     "settings",
     [
         {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
-        {"PYTHONIOENCODING": "ascii"},
+        pytest.param({"PYTHONIOENCODING": "ascii"}, marks=pytest.mark.full),
         {"PYTHONIOENCODING": "cp1252"},  # a pipe on Windows
     ],
     ids=["C locale", "ascii", "cp1252"],
@@ -192,7 +195,7 @@ def test_a_chinese_folder_needs_no_utf8_terminal(folder, settings):
     assert done.stdout.count(b"added") == len(list(folder.rglob("*.*"))) == len(ENGLISH + SETS)
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_copy_shows_no_answer_and_is_otherwise_the_lesson(folder, edition):
     copy_to(folder, "--lang", edition or "en")
     for path in ENGLISH:
@@ -210,7 +213,7 @@ def test_a_copy_shows_no_answer_and_is_otherwise_the_lesson(folder, edition):
             assert theirs == ours
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_handout_has_hints_and_no_other_fold(folder, edition):
     copy_to(folder, "--no-solutions", "--lang", edition or "en")
     for path in ENGLISH:
@@ -223,7 +226,10 @@ def test_a_handout_has_hints_and_no_other_fold(folder, edition):
         assert not any(re.search(answer_folds, cell.source) for cell in handout.cells)
 
 
-def test_the_command_says_truly_which_lessons_hold_solutions(folder, capsys):
+def test_the_command_says_truly_which_lessons_hold_solutions(release, folder, capsys):
+    solution = new_markdown_cell("The answer", metadata={"tags": ["solution"]})
+    for name in (FIRST, SECOND):
+        nbformat.write(new_notebook(cells=[new_markdown_cell("Why?"), solution]), release / name)
     copy_to(folder, "--no-solutions")
     write_lesson(folder / SECOND, "my answer")
     copy_to(folder, "--no-solutions")
@@ -237,7 +243,7 @@ def test_the_command_says_truly_which_lessons_hold_solutions(folder, capsys):
     assert "still hold their solutions: 00.\n" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("edition", ["", "zh"])
+@pytest.mark.parametrize("edition", EDITIONS)
 @pytest.mark.parametrize("options", [[], ["--update"], ["--teacher"]], ids=str)
 def test_a_problem_set_has_solutions_only_for_a_teacher(folder, edition, options):
     copy_to(folder, "--lang", edition or "en", *options)
