@@ -21,10 +21,13 @@ def steps(cells):
     return screens
 
 
+def finished(cells):
+    """For each slide, the numbers of the cells on the screen at its last step."""
+    return list({screen[0]: screen for screen in steps(cells)}.values())
+
+
 def slides(cells):
-    """The cells of each finished slide."""
-    last = {screen[0]: screen for screen in steps(cells)}
-    return [[cells[number] for number in screen] for screen in last.values()]
+    return [[cells[number] for number in screen] for screen in finished(cells)]
 
 
 def markdown(cell):

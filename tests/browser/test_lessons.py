@@ -7,24 +7,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.show import Show
+from tests.browser.show import Show, is_typeset
 from tools import lessons
 
-# The rendered prose, without the code and mathematics in it.
-PROSE = """() => [...document.querySelectorAll('.jp-MarkdownOutput')].map(node => {
-    const copy = node.cloneNode(true)
-    copy.querySelectorAll('code, mjx-container').forEach(part => part.remove())
-    return copy.textContent
-}).join('\\n')"""
 FITS = """widget => widget.getBoundingClientRect().right <= innerWidth
     && [widget, ...widget.querySelectorAll('.row')].every(n => n.scrollWidth <= n.clientWidth + 1)
     && widget.clientWidth > 550"""
-# The size of the slide's text on the screen, and whether a widget fills the screen.
-TYPE = "node => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom"
-FILLS = """widget => {
-    const {width, height} = widget.getBoundingClientRect()
-    return width > 0.85 * innerWidth || height > 0.8 * innerHeight
-}"""
 
 
 def check_rendering(lesson, cells):
@@ -34,10 +22,9 @@ def check_rendering(lesson, cells):
     expect(page.locator(".jp-MarkdownOutput")).to_have_count(
         sum(c.cell_type == "markdown" for c in cells)
     )
-    page.wait_for_function(f"!({PROSE})().includes('$')", polling=200)
+    is_typeset(page)
     assert page.locator("mjx-container").count() > 0
-    assert page.locator("mjx-merror, .jupyter-widgets").count() == 0
-    assert "*" not in page.evaluate(PROSE), "some emphasis was not rendered"
+    assert page.locator(".jupyter-widgets").count() == 0
 
 
 def check_accessibility(lesson):
@@ -55,28 +42,22 @@ def check_on_a_tablet(lesson):
 
 
 def check_slides(lesson, cells):
-    """On through the deck on a small screen, and back on a large one."""
+    """On through the deck on a small screen, and back on a large one.
+
+    A fragment has its room before it appears, so only the finished slides are measured.
+    """
     show = Show(lesson, cells)
     if not show.steps:
         return
     lesson.select(cells[0].source)
     show.start()
-    numbers = range(len(show.steps))
-    for width, height, key, order in [
-        (1280, 720, "PageDown", numbers),
-        (1920, 1080, "PageUp", reversed(numbers)),
-    ]:
-        lesson.page.set_viewport_size({"width": width, "height": height})
-        show.settles("document.querySelector('.jp-deck-mod-visible').currentCSSZoom", height / 720)
-        for step in order:
-            show.is_at(step)
-            show.fits()
-            for fold in lesson.page.locator(".jp-deck-mod-visible.answer details").all():
-                expect(fold.locator("p").first).to_be_visible()
-            text = show.visible.locator(".jp-MarkdownOutput :is(p, li):visible")
-            assert min(text.evaluate_all(f"all => all.map({TYPE})"), default=height) >= height / 30
-            assert lesson.widgets().evaluate_all(f"all => all.every({FILLS})")
-            lesson.page.keyboard.press(key)
+    is_typeset(lesson.page)
+    faults = []
+    for width, height, backwards in [(1280, 720, False), (1920, 1080, True)]:
+        show.resize(width, height)
+        for number in show.walk(backwards):
+            faults += [f"slide {number} at {width} by {height}: {f!r}" for f in show.faults()]
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.full

@@ -1,5 +1,6 @@
-// What the course adds to jupyterlab-deck: every key moves one step, and a show belongs to the
-// notebook that it was started in. The deck shows the slide that holds the active cell.
+// What the course adds to jupyterlab-deck: every key moves one step, slides have numbers and text
+// of their own, and a show belongs to the notebook that it was started in. The deck shows the
+// slide that holds the active cell.
 (() => {
   const STEPS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
   const TEXT_BOXES = ".cm-content, input:is([type=number], [type=text])";
@@ -50,8 +51,39 @@
     };
   }
 
+  // Puts each cell's slide text at its top, and returns the way back.
+  function addTexts({ rendermime, widgets }) {
+    const added = widgets.flatMap((cell) => {
+      const source = cell.model.getMetadata("slideshow")?.text;
+      if (!source) return [];
+      const text = rendermime.createRenderer("text/markdown");
+      text.node.classList.add("slide-text", "jp-MarkdownOutput");
+      text.renderModel(rendermime.createModel({ data: { "text/markdown": source }, trusted: false }));
+      cell.layout.insertWidget(0, text);
+      return [text];
+    });
+    return () => added.forEach((text) => text.dispose());
+  }
+
+  // Keeps "7 / 19" in a corner, and returns the way back.
+  function addNumber(notebook) {
+    const corner = Object.assign(document.createElement("div"), { className: "slide-number" });
+    const count = () => {
+      const firsts = stepsOf(notebook).map(([first]) => first);
+      const slides = firsts.filter((first, n) => !n || kind(notebook.widgets[first]) !== "fragment");
+      corner.textContent = `${slides.findLastIndex((first) => first <= notebook.activeCellIndex) + 1} / ${slides.length}`;
+    };
+    count();
+    notebook.activeCellChanged.connect(count);
+    notebook.parent.node.append(corner);
+    return () => {
+      notebook.activeCellChanged.disconnect(count);
+      corner.remove();
+    };
+  }
+
   function activate({ commands, shell }) {
-    let panel, refold; // of the show that the user asked for
+    let panel, waysBack; // of the show that the user asked for
     let tabbed = false; // whoever reaches a control with Tab means to work it with the keys
     const isOn = () => !!document.body.dataset.jpDeckMode;
     const stop = () => commands.execute("deck:stop");
@@ -65,25 +97,26 @@
       // Run All leaves the last cell active, and a talk does not begin there.
       const past = notebook.activeCellIndex > stepsOf(notebook).flat().at(-1);
       move(notebook, past ? -Infinity : 0);
-      refold = unfold(notebook);
+      waysBack = [unfold(notebook), addTexts(notebook), addNumber(notebook)];
     });
     new MutationObserver(() => {
       // The deck stores "show is on" in the user's settings, and would resume it in any notebook.
       if (isOn()) return panel || stop();
-      if (refold && !panel.isDisposed) {
+      if (waysBack && !panel.isDisposed) {
         const notebook = panel.content;
-        refold();
+        for (const undo of waysBack) undo();
         requestAnimationFrame(() => notebook.scrollToItem(notebook.activeCellIndex, "center"));
       }
-      panel = refold = null;
+      panel = waysBack = null;
     }).observe(document.body, { attributeFilter: ["data-jp-deck-mode"] });
     shell.currentChanged?.connect(() => isOn() && shell.currentWidget !== panel && stop());
 
     // These listen before JupyterLab and the widgets do.
     const during = (type, listener) =>
-      addEventListener(type, (event) => refold && listener(event), { capture: true });
+      addEventListener(type, (event) => waysBack && listener(event), { capture: true });
     const take = (event) => (event.preventDefault(), event.stopPropagation());
     during("pointerdown", () => (tabbed = false));
+    during("dblclick", (event) => event.target.closest(".slide-text") && take(event)); // it has no editor
     during("keyup", ({ key, target }) => key === "Enter" && !tabbed && target.matches("input") && target.blur());
     during("keydown", (event) => {
       const { key, target } = event;
