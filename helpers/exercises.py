@@ -3,5 +3,6 @@
 from softmax_course.checker.checking import check, scoreboard
 from softmax_course.checker.kinds import Case, Code, Mistake, Question
 from softmax_course.checker.verdict import Feedback
+from softmax_course.notebooks.handout import our_version
 
-__all__ = ["Case", "Code", "Feedback", "Mistake", "Question", "check", "scoreboard"]
+__all__ = ["Case", "Code", "Feedback", "Mistake", "Question", "check", "our_version", "scoreboard"]

@@ -149,7 +149,10 @@ class LiveFigure(anywidget.AnyWidget):
     def _build(self, rows: list[list[dict[str, Any]]], height: float) -> None:
         with style.DRAWING, style.applied():
             self._heading = still.banner(
-                tr("A still picture. For the controls, choose Run → Run All Cells.")
+                tr(
+                    "A still picture. Click it, choose Run → Run All Above Selected Cell, and "
+                    "press Shift+Enter."
+                )
             )
             self._figure = figure = style.new_figure(height)
             self._moving = list(self.draw(figure) or ())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from softmax_course.checker import progress
 from softmax_course.language import LANGUAGES
-from softmax_course.notebooks import cells
+from softmax_course.notebooks import cells, handout
 from softmax_course.notebooks import stamp as _stamp
 from softmax_course.notebooks.cells import Notebook, tags
 
@@ -35,6 +35,7 @@ def fresh(lesson: Path, solutions: bool) -> tuple[Notebook, _stamp.Stamp]:
     for cell in filter(cells.is_code, notebook["cells"]):
         if "own-version" in tags(cell):
             cell["metadata"]["jupyter"] = {"source_hidden": True}
+            cell["source"] = cell["source"] if solutions else handout.encoded(cell["source"])
         # A scoreboard that we ran knows nothing of this learner.
         if "reveals" in tags(cell) or cell["source"].startswith("scoreboard("):
             cell.update(outputs=[], execution_count=None)

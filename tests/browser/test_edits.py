@@ -105,11 +105,13 @@ def test_after_a_restart_the_still_takes_the_place_of_dead_controls(open_lesson)
     w.page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(still).to_be_visible()
     expect(w.lesson.widgets()).to_have_count(0)
-    for item in ("Run", "Run All Cells"):  # as the still says
+    still.click()  # as the still says
+    for item in ("Run", "Run All Above Selected Cell"):
         w.page.locator("[role^=menuitem]").get_by_text(item, exact=True).click()
+    w.press("Shift+Enter")
     w.says("winner: dog")
     expect(still).to_have_attribute("alt", re.compile("winner: dog"))
-    w.lesson.ask_kernel("0")  # answered when Run All has finished
+    assert w.lesson.ask_kernel("In[-1]").startswith(f"'{w.call}")  # and nothing below it has run
 
     w.lesson.command("notebook:shutdown-kernel")
     w.page.wait_for_function("!jupyterapp.shell.currentWidget.sessionContext.session")

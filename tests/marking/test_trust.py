@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from softmax_course.notebooks import handout
+from softmax_course.notebooks.cells import tags
 from tests.marking.handing_in import (
     CHECK_SOFTMAX,
     NAIVE_SOFTMAX,
@@ -85,6 +87,16 @@ def test_nor_does_the_lessons_version_when_it_is_checked_moved_or_touched_up(mar
 def test_nor_do_the_other_ways_to_borrow(lesson, exercise, source, mark):
     marked = mark(answer(untouched(lesson), exercise, source), lesson)
     assert marked.totals == {"ada": 0} and re.search("given to you|Write it without", marked.note())
+
+
+def test_nor_does_the_encoded_version_in_a_handout_though_an_answer_may_build_on_it(mark):
+    cells = [
+        cell | {"source": handout.encoded(cell["source"])} if "own-version" in tags(cell) else cell
+        for cell in done("03")
+    ]
+    built = "def my_probability(z):\n return softmax(np.stack([0 * z, z], axis=-1))[..., 1]"
+    marked = mark(answer(answer(cells, "two_classes", built), "softmax", "my_softmax = softmax"))
+    assert marked.lost() == ["softmax"] and "was given to you" in marked.note()
 
 
 def test_nor_does_an_answer_read_from_the_declaration(mark):
