@@ -15,6 +15,7 @@ from softmax_course.marking._job import Job, Task, Verdict
 from softmax_course.marking._judging import BORROWED, UNRUN
 from softmax_course.marking._process import Limits
 from softmax_course.marking._results import Answer, Note, Result, shortened
+from softmax_course.marking._statements import bound_by
 from softmax_course.marking._students import Student
 from softmax_course.marking._tasks import Planner
 
@@ -74,7 +75,7 @@ def prepare(student: Student, assignment: Assignment, limits: Limits, language: 
         text = tr("Cell {} holds an answer, but nothing shows which problem it belongs to.")
         notes.append(Note(text.format(stray.cell.number)))
     present = {attempt.problem for attempt in reading.found}
-    defined = {name for s in reading.row if s.is_function for name in s.binds}  # if only as given
+    defined = bound_by(s for s in reading.row if s.is_function)  # if only as given
     lacking = [p for p in assignment.problems if p not in present and p.variable not in defined]
     if absent := [problem.label for problem in lacking]:
         text = tr("No cell was found for {}. It was deleted, or the copy is from another release.")

@@ -1,8 +1,11 @@
 """Every real lesson and problem set is marked alike in each edition."""
 
+import nbformat
 import pytest
 
+from benchmarks.marking import solved
 from softmax_course.checker.course import lessons as declared
+from softmax_course.cli import main as softmax_course
 from softmax_course.marking import _assignment
 from softmax_course.marking._assignment import shipped
 from tests.marking import made_up
@@ -31,6 +34,19 @@ def test_solved_copies_get_full_marks_and_untouched_ones_none(name, mark):
     assert marked.totals == {"solved": full, "solved-zh": full, "blank": 0, "blank-zh": 0}
     for student, total in marked.totals.items():
         assert marked.note(student) == ("" if total else "Nothing in the notebook was answered.")
+
+
+@pytest.mark.full
+def test_after_a_real_update_the_new_file_counts(mark, tmp_path):
+    home = tmp_path / "homes" / "ada" / "softmax-lessons"
+    softmax_course([str(home), "--no-launch"])
+    lesson = home / shipped()["03"].name
+    notebook = solved(nbformat.read(lesson, 4))
+    notebook.metadata.softmax_course.content = "an earlier lesson's"
+    nbformat.write(notebook, lesson)
+    softmax_course([str(home), "--update", "--no-launch"])
+    marked = mark(tmp_path / "homes")
+    assert marked.lost() == [] and "which an update kept" in marked.note()
 
 
 def test_an_edit_of_one_edition_alone_does_not_mislead(mark, tmp_path, monkeypatch):

@@ -318,6 +318,7 @@ def test_code_quoted_in_prose_undoes_no_answer_and_counts_where_there_is_no_othe
         (["n = 1 / 0", 'check("softmax_by_hand", [1 / n])'], "ZeroDivisionError"),
         ([f"n = 1 / 0\nanswer = {SHARES}\n{BY_HAND}"], "ZeroDivisionError"),
         ([f"answer = {SHARES}\nexit()\n{BY_HAND}"], "calls exit()"),
+        ([f"answer: {SHARES} =\n{BY_HAND}"], "SyntaxError"),
         ([f"answer ＝ {SHARES}\n{BY_HAND}"], "SyntaxError"),
     ],
 )
@@ -325,3 +326,20 @@ def test_an_answer_that_does_not_run_is_told_why_and_needs_a_look(sources, told,
     marked = mark(answer(done("03"), "softmax_by_hand", *map(code, sources)))
     assert marked.lost() == ["softmax_by_hand"] and told in marked.page().text
     assert marked.note().startswith("3.2") and "named no mistake" in marked.teachers.text
+
+
+def test_another_function_under_a_heading_is_no_attempt_beside_an_answer_or_at_a_question(mark):
+    spare = code("def spare(x):\n    return x")
+    cells = answer(answer(done("03"), "softmax", code(RIGHT), spare), "large_logits", spare)
+    marked = mark(cells)
+    assert marked.lost() == ["large_logits"] and "✗" not in marked.page().text
+
+
+def test_a_cell_that_failed_is_blamed_only_for_a_name_that_is_missing(mark):
+    using = NAIVE.replace("    return", "    scale\n    return")
+    files = {"ada.ipynb": ["scale = 1 / 0"], "bo.ipynb": ["scale = [1]", "scale[0] = 1 / 0"]}
+    marked = mark(
+        {n: answer(done("03"), "softmax", *map(code, [*s, using])) for n, s in files.items()}
+    )
+    assert marked.totals == {"ada": 5, "bo": 5}
+    assert "ZeroDivision" in marked.page().text and "ZeroDivision" not in marked.page("bo").text

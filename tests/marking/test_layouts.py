@@ -149,6 +149,7 @@ def test_of_two_files_the_fuller_counts_and_then_the_later(mark, tmp_path):
     marked = mark(folder)
     assert marked.totals == {"ada": 1, "bo": 2, "cy": 1, "di": 1}
     assert "Marked a.ipynb, which has the most answers, and not b.ipynb." in marked.note("bo")
+    assert marked.note("di").startswith("Marked a.ipynb,")
     choice = "Marked ada (1).ipynb, the last of those with the most answers"
     assert choice in marked.note() and choice in marked.teachers.text
 

@@ -1,9 +1,12 @@
 """A teacher's own notebook as the assignment, with checks that the students may never see."""
 
+import importlib
 import re
+import sys
 
 import pytest
 
+from softmax_course.marking import _declarations
 from tests.marking.handing_in import answer, code, contents, prose, write
 from tests.marking.made_up import done
 from tools.lessons import ROOT, snippets
@@ -184,3 +187,18 @@ def test_a_check_that_only_shows_how_does_not_hide_where_the_answer_goes(
     shown = code(IMPORTS + "q = Question('q', 'Q', 3, '')\ncheck(q, 0)")
     write(tmp_path, {"a.ipynb": [shown, code("three = ...\ncheck(q, three)")]})
     assert mark([code("three = 3")], tmp_path / "a.ipynb").totals == {"ada": 1}
+
+
+def test_an_example_in_the_assignments_prose_is_not_the_students(mark, tmp_path, in_process):
+    example = prose("```python\nf = abs\ncheck(a, f)\n```")
+    cells = [code(IMPORTS + "a = Code('a', 'A', abs, [Case(1)])"), example]
+    cells.append(code("f = ...\ncheck(a, f)"))
+    assert mark(cells, write(tmp_path, {"a.ipynb": cells}) / "a.ipynb").totals == {"ada": 0}
+
+
+def test_only_the_teachers_modules_are_forgotten_after_they_are_read(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    write(tmp_path, {"mine.py": "import colorsys, more.checks", "more/checks.py": ""})
+    with _declarations._beside(tmp_path):
+        importlib.import_module("mine")
+    assert {"colorsys", "mine", "more", "more.checks"} & set(sys.modules) == {"colorsys"}

@@ -122,7 +122,9 @@ def wait_until(condition):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signals to send")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("SIGINT", marks=pytest.mark.full), "SIGTERM", "SIGKILL"]
+)
 def test_an_interrupted_run_leaves_nothing_and_can_be_run_again(name, tmp_path, mark, in_process):
     started, scratch = tmp_path / "started", tmp_path / "scratch"
     waiting = f"import os, time\nif not os.path.exists({str(started)!r}):\n"
