@@ -14,9 +14,10 @@ dependencies:
   - jupyter_server>=2.14,<3
   - jupyterlab>=4.5,<5
   - latex2mathml>=3.77
+  - markdown-it-py>=3
   - markupsafe>=2.1
   - matplotlib-base>=3.10.7
-  - mistune>=3.1,<4
+  - mdit-py-plugins>=0.4
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2.2

@@ -1,58 +1,26 @@
-"""Markdown and formulas as HTML that loads nothing and runs nothing, whoever wrote it."""
+"""Markdown and formulas as HTML that loads nothing and runs nothing, whoever wrote it.
 
-import re
+The site's math-core sets formulas better, but is not for a student's text: forty unclosed brackets
+keep it busy for hours, and deeply nested groups end the process.
+"""
+
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-import mistune
 from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
 from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from softmax_course.language import tr
 
 _ATTRIBUTES = {"accent", "columnalign", "display", "linethickness", "mathvariant", "stretchy"}
 _ATTRIBUTES |= {"fence", "form", "maxsize", "minsize", "width"}
+_DEEPEST = 20  # the parser drops what lies in this many quotations or lists
 
 
-class _Renderer(mistune.HTMLRenderer):
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        return text
-
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return (
-            "<span class='aside'>" + escape(tr("[A picture, which is in the notebook]")) + "</span>"
-        )
-
-    def heading(self, text: str, level: int, **_: object) -> str:
-        return f"<p><b>{text}</b></p>\n"
-
-    def inline_math(self, text: str, **_: object) -> str:
-        return _formula(text, "inline")
-
-    def block_math(self, text: str, **_: object) -> str:
-        return _formula(text, "block")
-
-
-def _displayed(_: mistune.InlineParser, found: re.Match[str], state: mistune.InlineState) -> int:
-    """Jupyter takes $$ anywhere in a line, and mistune only on a line of its own."""
-    state.append_token({"type": "block_math", "raw": found["formula"]})
-    return found.end()
-
-
-_convert = mistune.create_markdown(
-    renderer=_Renderer(escape=True), hard_wrap=True, plugins=["math", "table"]
-)
-_convert.inline.register("displayed", r"\$\$(?P<formula>[^$]+)\$\$", _displayed, "inline_math")
-
-
-def html(markdown: str) -> Markup:
-    try:
-        return Markup(_convert(markdown))
-    except RecursionError:
-        return Markup("<pre>{}</pre>").format(markdown)
-
-
-def _formula(latex: str, display: str) -> str:
+def _formula(latex: str, options: dict[str, bool]) -> str:
+    display = "block" if options["display_mode"] else "inline"
     try:
         return _serialised(convert_to_element(latex, display=display))
     except Exception:  # the library has no common base for its errors
@@ -64,3 +32,30 @@ def _serialised(element: Element) -> str:
     kept = (f' {k}="{escape(v)}"' for k, v in element.attrib.items() if k in _ATTRIBUTES)
     inside = escape(unescape(element.text or "")) + "".join(map(_serialised, element))
     return f"<{element.tag}{''.join(kept)}>{inside}</{element.tag}>"
+
+
+def _picture(*_: object) -> str:
+    return f"<span class='aside'>{escape(tr('[A picture, which is in the notebook]'))}</span>"
+
+
+_parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": _DEEPEST})
+_parser.use(
+    dollarmath_plugin,
+    allow_labels=False,
+    allow_digits=False,
+    allow_blank_lines=False,
+    double_inline=True,
+    renderer=_formula,
+)
+_parser.add_render_rule("image", _picture)
+_parser.add_render_rule("link_open", lambda *_: "")
+_parser.add_render_rule("link_close", lambda *_: "")
+_parser.add_render_rule("heading_open", lambda *_: "<p><b>")
+_parser.add_render_rule("heading_close", lambda *_: "</b></p>\n")
+
+
+def html(markdown: str) -> Markup:
+    tokens = _parser.parse(markdown)
+    if any(token.level + token.nesting >= _DEEPEST for token in tokens):
+        return Markup("<pre>{}</pre>").format(markdown)
+    return Markup(_parser.renderer.render(tokens, _parser.options, {}))
