@@ -1,55 +1,160 @@
-"""The site's links, formulas and refusals. tests/browser/test_site.py reads the built site."""
+"""The site's links, formulas, words and refusals. tests/browser/ reads a built site."""
 
 import re
 import subprocess
 import sys
 
 import pytest
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from tools.lessons import ROOT
-from tools.site import formulas
-from tools.site.links import BrokenLink, resolve
-from tools.site.pages import headings, headings_in, numbered, pages, prose
+from softmax_course.marking import _markdown
+from tools.lessons import read
+from tools.site import build, formulas, links
+from tools.site import pages as site_pages
+from tools.site.__main__ import main
+from tools.site.pages import Page, SiteError, headings, headings_in, numbered, pages
+from tools.site.search import BothLanguages
+
+
+@pytest.fixture
+def resolve(tmp_path, monkeypatch):
+    """Resolves a link on the page `a` of a made-up course."""
+    files = {
+        "a.md": "# A\n\n## Here",
+        "a.zh-CN.md": "# 甲\n\n## 这里",
+        "b.md": "# B\n\n## 2. What's new?\n\n## Same\n\n## Same",
+        "b.zh-CN.md": "# 乙\n\n## 新的\n\n## 一\n\n## 二",
+        "c.md": "# C\n\n## Only",
+        "c.zh-CN.md": "# 丙",
+        "LICENSE": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    made = {
+        n: Page(n, "more", {"en": tmp_path / f"{n}.md", "zh": tmp_path / f"{n}.zh-CN.md"})
+        for n in "abc"
+    }
+    monkeypatch.setattr(links, "ROOT", tmp_path)
+    monkeypatch.setattr(links, "pages", lambda: made)
+    return lambda link, text="", language="en", repository="": links.resolve(
+        link, text, made["a"], language, repository
+    )
 
 
 @pytest.mark.parametrize(
-    ("page", "language", "link", "address"),
+    ("language", "link", "text", "address"),
     [
-        ("hw1", "en", "../03_softmax.ipynb", "03_softmax.html"),
-        ("hw1", "zh", "../03_softmax.ipynb", "03_softmax.html"),
-        ("hw1", "en", "../03_softmax.ipynb#03-·-Softmax", "03_softmax.html#03-softmax"),
-        ("teaching", "en", "notation.md#symbols", "notation.html#symbols"),
-        ("teaching", "zh", "notation.zh-CN.md#记号", "notation.html#symbols"),
-        ("teaching", "zh", "marking.md#layouts", "marking.html#layouts"),
-        ("teaching", "zh", "teaching.md", "../teaching.html"),
-        ("teaching", "en", "teaching.zh-CN.md", "zh/teaching.html"),
-        ("teaching", "en", "../README.md", "index.html"),
-        ("teaching", "en", "https://d2l.ai/#top", "https://d2l.ai/#top"),
-        ("teaching", "en", "../LICENSE", None),
+        ("en", "b.md", "this, and that", "b.html"),
+        ("en", "#here", "", "a.html#here"),
+        ("en", "b.md#2-whats-new", "", "b.html#2-whats-new"),
+        ("en", "b.md#2.-What's-new?", "", "b.html#2-whats-new"),
+        ("en", "b.md#same-1", "", "b.html#same-1"),
+        ("en", "b.md", "lesson 03, What’s new?", "b.html#2-whats-new"),
+        ("zh", "b.zh-CN.md", "第 03 课，新的", "b.html#2-whats-new"),
+        ("zh", "b.zh-CN.md#二", "", "b.html#same-1"),
+        ("zh", "c.md#only", "", "c.html"),
+        ("zh", "a.md", "", "../a.html"),
+        ("en", "a.zh-CN.md#这里", "", "zh/a.html#here"),
+        ("en", "https://example.org/#top", "", "https://example.org/#top"),
+        ("en", "LICENSE", "", None),
     ],
 )
-def test_where_a_link_leads(page, language, link, address):
-    assert resolve(link, "text", pages()[page], language, "") == address
+def test_where_a_link_leads(resolve, language, link, text, address):
+    assert resolve(link, text, language) == address
 
 
-def test_a_file_that_is_no_page_is_in_the_repository():
-    address = resolve("../data/README.md#x", "", pages()["teaching"], "en", "https://example.org/c")
-    assert address == "https://example.org/c/blob/HEAD/data/README.md#x"
+def test_a_file_that_is_no_page_is_in_the_repository(resolve):
+    address = resolve("LICENSE#x", repository="https://example.org/c")
+    assert address == "https://example.org/c/blob/HEAD/LICENSE#x"
+
+
+def test_the_readme_is_the_front_page():
+    assert links.resolve("../README.md", "", pages()["site"], "en", "") == "index.html"
+
+
+@pytest.mark.parametrize(
+    ("link", "text"),
+    [("absent.md", ""), ("b.md#absent", ""), ("..", ""), ("b.md", "lesson 03, Absent")],
+)
+def test_a_broken_link_is_refused(resolve, link, text):
+    with pytest.raises(SiteError, match=re.escape(text or link.removeprefix("b.md#"))):
+        resolve(link, text)
 
 
 @pytest.mark.parametrize("language", ["en", pytest.param("zh", marks=pytest.mark.in_step)])
-def test_each_section_that_a_problem_names_is_found(language):
-    for page in (page for page in pages().values() if page.group == "homework"):
-        markdown = "\n".join(prose(page.source(language)))
-        links = re.findall(r"\[([^][]+[,，][^][]+)\]\((\.\./\w+\.ipynb)\)", markdown)
-        assert links
-        assert [t for t, link in links if "#" not in resolve(link, t, page, language, "")] == []
+def test_every_link_and_formula_of_the_course_can_go_on_the_site(language):
+    parser = MarkdownIt().use(dollarmath_plugin, double_inline=True)
+    set_here = set()
+    for page in pages().values():
+        source = page.source(language)
+        if page.group == "front" or page.written_in(language) != language == "zh":
+            continue
+        if source.suffix == ".ipynb":
+            texts = [cell.source for cell in read(source).cells if cell.cell_type == "markdown"]
+        else:
+            texts = [source.read_text(encoding="utf-8")]
+        blocks = parser.parse("\n\n".join(texts))
+        tokens = [token for block in blocks for token in block.children or [block]]
+        for i, token in enumerate(tokens):
+            if token.type == "link_open":
+                links.resolve(token.attrs["href"], tokens[i + 1].content, page, language, "")
+            elif token.type.startswith("math"):
+                set_here.add(token.content)
+    assert set_here and all("<math" in formulas.displayed(latex) for latex in set_here)
 
 
-@pytest.mark.parametrize("link", ["absent.md", "notation.md#absent", "#absent", "../.."])
-def test_a_broken_link_is_refused(link):
-    with pytest.raises(BrokenLink):
-        resolve(link, "", pages()["teaching"], "en", "")
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("index.md", "# A"), ("search.md", "# A"), ("folder/a.md", "# A"), ("a.md", "No heading")],
+)
+def test_a_file_of_docs_that_cannot_be_a_page_is_named(tmp_path, monkeypatch, name, text):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / name).write_text(text)
+    monkeypatch.setattr(site_pages, "DOCS", tmp_path)
+    with pytest.raises(SiteError, match=re.escape(str(tmp_path / name))):
+        pages.__wrapped__()
+
+
+def test_a_build_that_fails_says_why_and_leaves_the_earlier_one(tmp_path, monkeypatch):
+    failure = subprocess.CompletedProcess([], 1, "", "a.md: the cause")
+    monkeypatch.setattr(build.subprocess, "run", lambda *_, **__: failure)
+    (tmp_path / ".softmax-site").touch()
+    with pytest.raises(SiteError, match="the cause"):
+        build.build(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [".softmax-site"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("交叉熵np", {"交", "叉", "熵", "交叉", "叉熵", "np"}),
+        ("log-sum", {"log-sum", "logsum", "log", "sum"}),
+        ("one_hot.T", {"one_hot", "one", "hot", "T"}),
+        ("normalising", {"normalising", "normalizing"}),
+    ],
+)
+def test_the_words_that_the_search_knows(text, words):
+    assert set(BothLanguages({}).split(text)) == words
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("# *A*\nb\nc", "<p><b><em>A</em></b></p>\n<p>b<br>\nc</p>\n"),
+        ("<i>a</i> [b](http://example.org)", "<p>&lt;i&gt;a&lt;/i&gt; b</p>\n"),
+        (r"$<^$", '<p><span class="math inline"><code>&lt;^</code></span></p>\n'),
+        ("From $5 to $6", "<p>From $5 to $6</p>\n"),
+    ],
+    ids=["heading", "html", "formula", "prices"],
+)
+def test_the_marker_reads_the_same_markdown_and_keeps_a_students_text_as_text(markdown, html):
+    assert _markdown.html(markdown) == html
+
+
+@pytest.mark.parametrize("mark", ["> ", "- ", "["])
+def test_the_marker_shows_text_at_any_depth(mark):
+    assert all("deep" in _markdown.html(mark * depth + "deep") for depth in [*range(25), 1000])
 
 
 @pytest.mark.in_step
@@ -78,8 +183,9 @@ def test_a_long_formula_is_cut_only_outside_its_groups_and_brackets(latex, piece
 
 
 def test_in_a_line_a_relation_ends_its_piece_and_punctuation_stays_attached():
-    html = formulas.inline(r"\alpha + \beta + \gamma = \delta + \eta", "(", ").")
-    assert re.sub("<[^>]*>", "", html.replace("<wbr>", " ")) == "(α+β+γ= δ+η)."
+    inline = formulas.inline(r"\alpha + \beta + \gamma = \delta + \eta")
+    pieces = re.findall("<span.*?</span>", formulas.with_punctuation(f"A ({inline}). B"))
+    assert [re.sub("<[^>]*>", "", piece) for piece in pieces] == ["(α+β+γ=", "δ+η)."]
 
 
 @pytest.mark.parametrize(
@@ -89,9 +195,12 @@ def test_in_a_line_a_relation_ends_its_piece_and_punctuation_stays_attached():
         (["--repository", "git@example.org:course"], "needs a web address"),
     ],
 )
-def test_the_command_refuses_and_leaves_a_folder_as_it_was(tmp_path, arguments, message):
+def test_the_command_refuses_and_leaves_a_folder_as_it_was(
+    tmp_path, monkeypatch, capsys, arguments, message
+):
     (tmp_path / "thesis.txt").write_text("mine")
-    command = [sys.executable, "-m", "tools.site", str(tmp_path), *arguments]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode and message in done.stderr and "Traceback" not in done.stderr
+    monkeypatch.setattr(sys, "argv", ["site", str(tmp_path), *arguments])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert stop.value.code and message in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]

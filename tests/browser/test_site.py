@@ -1,363 +1,179 @@
-"""The static site, built once by its command and read in Chromium."""
+"""The site of a small made-up course. test_whole_site.py reads that of the real one."""
 
-import html
+import base64
+import io
 import re
-import subprocess
-import sys
-from urllib.parse import unquote, urldefrag
+import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from fontTools.ttLib import TTFont
+from nbformat import v4
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.visiting import DESKTOP, PHONE, TABLET, serving, visit
+from softmax_course.figures.still import banner
+from softmax_course.language import catalogue
+from tests.browser.visiting import PHONE, REPOSITORY, published, search, visit
 from tools import lessons
-from tools.lab import find_chromium
 
-REPOSITORY = "https://example.org/teacher/course"
-EDITIONS = ["", pytest.param("zh/", marks=pytest.mark.in_step)]
+
+def prose(text, *tags):
+    return v4.new_markdown_cell(text, metadata={"tags": list(tags)})
+
+
+def fold(text, tag):
+    return prose(f"<details><summary>Open</summary>\n\n{text}\n\n</details>", tag)
+
+
+def code(source, output, *tags):
+    if isinstance(output, str):
+        output = v4.new_output("stream", text=output)
+    return v4.new_code_cell(source, outputs=[output], metadata={"tags": list(tags)})
+
+
+def picture(kind, alt):
+    """It is 40 pixels higher than a widget's top strip."""
+    Image.new("RGB", (200, len(banner("")) + 40)).save(file := io.BytesIO(), "png")
+    data = {"image/png": base64.b64encode(file.getvalue()).decode()}
+    data["text/html"] = f'<img alt="{alt}">'
+    return v4.new_output(kind, data, metadata={"image/png": {"width": 100}})
+
+
+def lesson(title, heading, words):
+    return [
+        prose(f"# 03 · {title}\n\n**A question?**"),
+        prose(f"## {heading}\n\n{words} ($p_k$), then\n\n$$\\sqrt{{x}} = y$$"),
+        code("chart()", picture("execute_result", "A chart")),
+        code("widget()", picture("display_data", "A widget")),
+        prose("### Try\n\nAsked."),
+        code("answer = ...", "UNTRIED", "exercise"),
+        fold("Hinted", "hints"),
+        fold("Solved", "solution"),
+        prose("Onward."),
+        code("Coded = 1", "printed", "own-version"),
+        fold("Observed", "seen"),
+        fold("Aside", "any-other"),
+        code("scoreboard(3)", "UNSCORED"),
+        prose("## End of $T$\n\n*See lessons 77 and 00*, not lesson 03, 00 or 度温. Penalty."),
+    ]
 
 
 @pytest.fixture(scope="module")
 def site(request, tmp_path_factory):
-    if find_chromium() is None:
-        stop = pytest.fail if request.config.getoption("require_browser") else pytest.skip
-        stop("Chromium was not found. Install it, or set CHROMIUM to its path.")
-    folder = tmp_path_factory.mktemp("server") / "course"
-    folder.mkdir()
-    for name in (".softmax-site", "from-an-earlier-build.html"):
-        (folder / name).touch()
-    command = [sys.executable, "-m", "tools.site", str(folder), "--repository", REPOSITORY]
-    done = subprocess.run(command, cwd=lessons.ROOT, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
-    with serving(folder) as served:
+    course = tmp_path_factory.mktemp("course")
+    shutil.copytree(lessons.ROOT / "tools", course / "tools")
+    homework = [
+        prose("# Problems\n\n[lesson 03, Big sums](../03_softmax.ipynb)"),
+        fold("Nudged", "hints"),
+        *(fold("PRIVATE", tag) for tag in ("solution", "seen", "written-answer")),
+        code("PRIVATE", "PRIVATE", "own-version"),
+    ]
+    notebooks = {
+        "00_start": [prose("# 00 · Start")],
+        "03_softmax": lesson("Softmax", "Big sums", "Standardise log-sum-exp with an L2 penalty"),
+        "zh/03_softmax": lesson("函数", "很大的和", "用温度调整 softmax 的概率和熵"),
+        "homework/hw1": homework,
+    }
+    for name, cells in notebooks.items():
+        path = course / "notebooks" / f"{name}.ipynb"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lessons.write(v4.new_notebook(cells=cells), path)
+
+    (course / "docs").mkdir()
+    front = (course / "tools/site/front").glob("*.md")
+    for name in re.findall(r"docs/[\w.-]+", "".join(path.read_text("utf-8") for path in front)):
+        (course / name).write_text("# Page", encoding="utf-8")
+    (course / "docs/new-2.0.md").write_text(
+        f"# New\n\n[Tool](../tools/lessons.py)\n\n| A | B |\n|-|-|\n| 1 | {'word ' * 9} |\n"
+    )
+    with published(course, tmp_path_factory.mktemp("server") / "course", request.config) as served:
         yield served
 
 
-def notebook(edition, path):
-    return lessons.read(lessons.chinese(path) if edition else path)
-
-
-def built(site, edition, path):
-    return (site.folder / edition / f"{path.stem}.html").read_text(encoding="utf-8")
-
-
-def letters(text):
-    return re.sub(r"[\W_]", "", text)
-
-
-def wording(markdown):
-    """The longer stretches of plain words and of code, as letters alone."""
-    plain = re.sub(
-        r"\$\$.*?\$\$|\$.*?\$|<summary>.*?>|</?details>|\]\(.*?\)|```\w*", "\n", markdown
-    )
-    lines = (letters(re.sub(r"^\s*\d+\. ", "", line)) for line in plain.splitlines())
-    return [line for line in lines if len(line.encode()) >= 30]
-
-
-# What is wrong with the text of the page, with every fold open.
-MISPRINTS = r"""() => {
-    for (const fold of document.querySelectorAll('details')) fold.open = true
-    const article = document.querySelector('article').cloneNode(true)
-    for (const part of article.querySelectorAll('pre, code, math, script, noscript, .cell table'))
-        part.replaceWith('x')
-    const raw = /\$|\\[a-zA-Z(\[]|[_^]\{|\*|`|\]\(|:::|\{\{|\{%|^#+ |\|.*\||<\/?[a-z]+>|&\w+;/gm
-    const text = article.textContent
-    return [
-        ...[...text.matchAll(raw)].map(({index}) => text.slice(index, index + 60)),
-        ...[...document.querySelectorAll('merror, .problematic')].map(e => e.outerHTML),
-        ...[...document.images].filter(image => !image.naturalWidth || !image.alt).map(e => e.src),
-    ]
-}"""
-
-# The theme hides what overflows the page, so look at the column of text. Only code and tables may
-# scroll, each inside its own box.
-TOO_WIDE = """() => {
-    const boxes = document.querySelectorAll('html, body, .content, .mobile-header, .formula')
-    const outside = [...document.querySelectorAll('article :is(img, pre, details, .piece)')].filter(
-        e => e.getBoundingClientRect().right > innerWidth + 1 && !e.closest('.table-wrapper'))
-    return [...[...boxes].filter(box => box.scrollWidth > box.clientWidth + 1), ...outside]
-        .map(e => `${e.tagName}.${e.className}: ${e.textContent.trim().slice(0, 60)}`)
-}"""
+def built(site, name):
+    return (site.folder / f"{name}.html").read_text(encoding="utf-8")
 
 
 @visit
-def test_every_page_is_whole_fits_every_screen_and_links_to_what_exists(site):
-    paths = sorted(path.relative_to(site.folder).as_posix() for path in site.folder.rglob("*.html"))
-    sources = [*lessons.ENGLISH, *lessons.HOMEWORK, *(lessons.ROOT / "docs").glob("*.md")]
-    names = {"index", "search", *(path.name.partition(".")[0] for path in sources)}
-    assert set(paths) == {f"{edition}{name}.html" for edition in ("", "zh/") for name in names}
+def test_a_reader_on_a_phone_reads_prints_switches_and_searches(site):
+    page = site.open("", PHONE)
+    expect(page.locator("#install")).to_contain_text(f"git clone {REPOSITORY} ")
+    page.locator(".cards li", has_text="A question?").get_by_role("link").click()
+    page.wait_for_url("**/03_softmax.html")
 
-    # A frame has a window of its own, and costs much less to load and to resize than a tab.
-    frame = site.open("search.html").evaluate_handle(
-        """document.body.appendChild(Object.assign(document.createElement('iframe'),
-            {style: 'position: fixed; visibility: hidden; height: 800px; border: 0'}))"""
-    )
-    page, anchors, links, faults = frame.content_frame(), {}, {}, []
-    for path in paths:
-        site.go(page, path)
-        faults += [(path, fault) for fault in page.evaluate(MISPRINTS)]
-        for width in (PHONE, TABLET, DESKTOP):
-            frame.evaluate("(frame, width) => frame.width = width", width)
-            assert page.evaluate("innerWidth") == width
-            faults += [(path, width, fault) for fault in page.evaluate(TOO_WIDE)]
-        anchors[path] = page.evaluate("[...document.querySelectorAll('[id]')].map(e => e.id)")
-        links[path] = page.evaluate(
-            "[...document.querySelectorAll('[href]:not(use)')].map(e => e.href)"
-        )
-        assert len(anchors[path]) == len(set(anchors[path])), path
-        other = path.removeprefix("zh/") if path.startswith("zh/") else f"zh/{path}"
-        switches = page.evaluate("[...document.querySelectorAll('a.switch')].map(e => e.href)")
-        assert switches == [site.address + other] * 2  # in the phone's bar, and in the sidebar
-    for path, found in links.items():
-        for link in (link for link in set(found) if not link.startswith("https://")):
-            address, anchor = urldefrag(link)
-            file = unquote(address.removeprefix(site.address)).partition("?")[0]
-            if "127.0.0.1" in link and not (site.folder / file).is_file():
-                faults.append((path, link))
-            elif anchor and unquote(anchor) not in anchors.get(file, []):
-                faults.append((path, link))
-    assert faults == []
+    def shown():
+        words = "Asked|Hinted|Solved|Onward|Coded|printed|Observed|Aside|Penalty"
+        return re.findall(words, page.locator("article").inner_text())
 
+    assert shown() == ["Asked", "Onward", "printed", "Penalty"]
+    page.locator(".exercise .solution summary").click()
+    on_screen = ["Asked", "Solved", "Onward", "printed", "Penalty"]
+    assert shown() == on_screen
+    expect(page.locator(".exercise")).not_to_contain_text("Onward")
 
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_a_lesson_has_all_its_words_and_pictures_and_nothing_that_needs_a_kernel(site, edition):
-    for path in lessons.ENGLISH + lessons.HOMEWORK:
-        page, cells = built(site, edition, path), notebook(edition, path).cells
-        text = letters(html.unescape(re.sub("<[^>]*>", "", page)))
-        private = {"solution", "written-answer"} if path in lessons.HOMEWORK else set()
-        for cell in cells:
-            if cell.cell_type == "markdown" and not private & set(cell.metadata.get("tags", [])):
-                assert [line for line in wording(cell.source) if line not in text] == [], path.name
-            elif "exercise" in cell.metadata.get("tags", []):
-                assert letters(cell.source) in text
-                assert letters(cell.outputs[-1].data["text/plain"]) not in text
-            elif cell.source.startswith("scoreboard("):
-                assert cell.outputs[-1].data["text/html"] not in page
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    at_the_end = ["Hinted", "Solved", "Coded", "Observed"]
+    assert shown() == ["Asked", "Onward", "printed", "Aside", "Penalty", *at_the_end]
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    page.emulate_media(media="screen")
+    assert shown() == on_screen
 
-        outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
-        pictures = [data["text/html"] for data in outputs if "image/png" in data]
-        alt = re.compile(r'<img [^>]*?alt="([^"]+)"')
-        assert alt.findall(page) == alt.findall("".join(pictures))
-        widgets = [
-            c for c in cells if c.cell_type == "code" and re.search(r"widgets\.[A-Z]", c.source)
-        ]
-        captions = re.findall(r'<figure class="widget">.*?<figcaption>(.*?)</figcaption>', page)
-        assert len(captions) == len(widgets)
-        assert all(path.name in line and "index.html#install" in line for line in captions)
+    site.go(page, "hw1.html")
+    page.get_by_role("link", name="lesson 03, Big sums").click()
+    page.wait_for_url("**/03_softmax.html#big-sums")
+    page.get_by_role("link", name="中文").click()
+    page.wait_for_url("**/zh/03_softmax.html#big-sums")
+    expect(page.locator("section:target > h2")).to_contain_text("很大的和")
+
+    section = ["03_softmax.html#big-sums"]
+    site.go(page, "zh/search.html", from_disk=True)
+    assert search(page, "softmax温度概率 熵") == section
+    site.go(page, "search.html")
+    assert search(page, "L2 penalty") == section
+    assert search(page, "度温") == ["03_softmax.html#end-of-t"]
+    expect(page.locator("ul.search a")).to_have_text("03 · Softmax › End of T")
+    assert search(page, "standardized logsumexp") == section
+    assert search(page, "Solved") == []
+    assert search(page, "Asked") == ["03_softmax.html#try"]
+    expect(page.locator("ul.search .context")).to_contain_text("Onward")
+    expect(page.locator("ul.search .context")).not_to_contain_text("Solved")
 
 
-def test_a_widgets_picture_loses_the_strip_about_jupyterlabs_menu(site):
-    pages = "".join(built(site, "", path) for path in lessons.ENGLISH)
-    files = re.findall(r'<figure class="widget"><a href="(.*?)"', pages)
-    assert files
-    for file in files:
-        with Image.open(site.folder / file) as picture:
-            assert picture.getpixel((0, 0)) == (255, 255, 255)
+def test_no_file_has_what_is_private_or_needs_a_kernel_or_is_from_an_earlier_build(site):
+    files = [path for path in site.folder.rglob("*") if path.suffix in (".html", ".js", ".txt")]
+    everything = b"".join(path.read_bytes() for path in files)
+    assert b"Nudged" in everything and not re.search(b"PRIVATE|UNTRIED|UNSCORED", everything)
+    assert not [*site.folder.rglob("*.ipynb"), *site.folder.glob("from-an-earlier-build*")]
+    assert (site.folder / ".softmax-site").exists() and (site.folder / ".nojekyll").exists()
 
 
-def test_no_file_has_a_homework_solution(site):
-    files = [path for path in site.folder.rglob("*") if path.is_file()]
-    binary = {".png", ".gif", ".webp", ".woff", ".inv"}
-    assert not [
-        path for path in files if path.suffix in (".ipynb", ".md") or "_sources" in path.parts
-    ]
-    texts = [path.read_text(encoding="utf-8") for path in files if path.suffix not in binary]
-    everything = letters(html.unescape("".join(re.sub("</?[a-z][^<>]*>", "", t) for t in texts)))
-    for edition in ("", "zh/"):
-        public = [cell for path in lessons.ENGLISH for cell in notebook(edition, path).cells]
-        solutions = []
-        for path in lessons.HOMEWORK:
-            problems = notebook(edition, path)
-            solutions += lessons.tagged(problems, "solution")
-            public += [cell for cell in problems.cells if cell not in solutions]
-        known = letters("".join(cell.source for cell in public))
-        for solution in solutions:
-            secrets = [line for line in wording(solution.source) if line not in known]
-            assert secrets and [line for line in secrets if line in everything] == []
+def test_a_widgets_picture_loses_its_top_strip_and_gains_a_caption(site):
+    chart, widget = re.findall("<figure.*?</figure>", built(site, "03_softmax"))
+    assert 'alt="A chart"' in chart and "<figcaption>" not in chart
+    assert 'alt="A widget" width="100" height="20"' in widget and "03_softmax.ipynb" in widget
+    with Image.open(site.folder / re.search('src="(.*?)"', widget)[1]) as image:
+        assert image.size == (200, 40)
 
 
-def test_the_fonts_have_every_chinese_character_and_every_sign_in_a_formula(site):
-    def covered(name):
-        with TTFont(site.folder / "fonts" / f"site-{name}-400-normal.woff") as font:
-            return set(map(chr, font.getBestCmap()))
-
-    pages = "".join(path.read_text(encoding="utf-8") for path in site.folder.rglob("*.html"))
-    chinese = set(re.findall("[\u3000-\u9fff\uff00-\uffef]", pages))
-    formulas = "".join(re.findall("<math.*?</math>", pages))
-    signs = set(html.unescape(re.sub("<[^>]*>", "", formulas))) - chinese - {"\u2061"}
-    assert {"熵", "。"} <= chinese <= covered("chinese")
-    assert {"∂", "∑"} <= signs and signs | {"𝑝", "ℎ", "𝜂", "√"} <= covered("maths")
-
-
-@pytest.mark.parametrize(("edition", "readme"), [("", "README.md"), ("zh/", "README.zh-CN.md")])
-@visit
-def test_the_front_page_installs_as_the_readme_does_and_leads_to_every_lesson(
-    site, edition, readme
-):
-    page = site.open(edition, PHONE)
-    clone, install = map(str.strip, page.locator("#install pre").all_inner_texts())
-    assert clone.startswith(f"git clone {REPOSITORY} ")
-    text = (lessons.ROOT / readme).read_text(encoding="utf-8")
-    assert all(
-        re.search(rf"{re.escape(part)}( &&|$)", text, re.M) for part in install.split(" && ")
-    )
-    cards = page.locator("#lessons .cards a").evaluate_all("links => links.map(a => a.href)")
-    assert cards == [f"{site.address}{edition}{path.stem}.html" for path in lessons.ENGLISH]
-    page.locator(".actions a").first.click()
-    expect(page).to_have_url(cards[0])
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-@visit
-def test_a_problem_links_to_the_section_that_it_builds_on(site, edition):
-    page = site.open(f"{edition}hw1.html")
-    link = page.locator("article a[href^='03_softmax.html#']").first
-    named = re.split("[,，]", link.inner_text(), maxsplit=1)[1].strip()
-    link.click()
-    heading = page.locator("section:target > :is(h2, h3)").first
-    expect(heading).to_contain_text(named)
-    expect(heading).to_be_in_viewport()
-
-
-@visit
-def test_a_mention_of_a_lesson_is_a_link(site):
-    page = site.open("notation.html")
-    row = page.get_by_role("row").filter(has_text="Log-odds")
-    expect(row.get_by_role("link")).to_have_attribute("href", "03_softmax.html")
-    site.go(page, "teaching.html")
-    mention = (
-        page.locator("article").get_by_role("link", name=re.compile(r"^[Ll]esson \d\d$")).first
-    )
-    assert mention.get_attribute("href").startswith(f"{mention.inner_text()[-2:]}_")
+def test_formulas_are_set_and_a_mention_of_another_lesson_is_a_link(site):
+    page = built(site, "03_softmax")
+    assert re.search(r'"piece">\(<math><msub>.*?</math>\),</span>', page)
+    assert re.search('class="formula".*<msqrt>', page)
+    assert re.findall(r'href="([^"]*)">([a-z ]*\d\d)<', page) == [("00_start.html", "00")]
 
 
 @pytest.mark.in_step
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-@visit
-def test_the_contents_lead_to_a_section_and_the_switch_stays_there(site, width):
-    page = site.open("", width)
-    if width == PHONE:
-        page.locator(".nav-overlay-icon").click()
-    page.locator(".sidebar-tree a[href='03_softmax.html']").click()
-    page.wait_for_url("**/03_softmax.html")
-    page.evaluate("document.fonts.ready.then(() => {})")
-    if width == PHONE:
-        page.locator(".toc-header-icon").click()
-    section = page.locator(".toc-tree > ul > li > ul > li > a").nth(3)
-    anchor = section.get_attribute("href")
-    section.click()
-    expect(page.locator("#__toc")).not_to_be_checked()
-    if width == PHONE:
-        # The contents slide off the switch. Playwright scrolls the page to reach a covered link.
-        expect(page.locator(".toc-drawer")).not_to_be_in_viewport()
-    for name, edition, language in [("中文", "zh/", "zh-CN"), ("English", "", "en")]:
-        expect(page.locator(f"[id='{anchor[1:]}'] > :is(h2, h3)")).to_be_in_viewport()
-        page.get_by_role("link", name=name, exact=True).click()
-        page.wait_for_url(f"{site.address}{edition}03_softmax.html{anchor}")
-        expect(page.locator("html")).to_have_attribute("lang", language)
-        page.evaluate("document.fonts.ready.then(() => {})")
-
-    further = page.locator("section:has(> .exercise)").last
-    anchor = further.evaluate("section => (section.scrollIntoView(), section.id)")
-    page.get_by_role("link", name="中文", exact=True).click()
-    page.wait_for_url(f"{site.address}zh/03_softmax.html#{anchor}")
+def test_a_new_page_of_docs_is_in_both_editions(site):
+    english, chinese = built(site, "new-2.0"), built(site, "zh/new-2.0")
+    assert f'href="{REPOSITORY}/blob/HEAD/tools/lessons.py"' in english
+    assert english.count('<td class="wordy">') == 1
+    assert catalogue("zh")["This page exists only in English."] in chinese
+    assert "exists only" not in english and 'class="group-more" lang="en"' in chinese
+    assert catalogue("zh")["{title} (in English)"].format(title="New") in built(site, "zh/index")
 
 
-@pytest.mark.parametrize(
-    ("edition", "query", "lesson", "marked"),
-    [
-        ("", "overflow", "03", "overflow"),
-        ("", "standardized", "12", "standardis"),
-        ("", "np.bincount", "", "np.bincount"),
-        ("zh/", "上溢", "03", "上溢"),
-        ("zh/", "温度概率", "", "温度"),
-        ("zh/", "softmax温度", "", "温度"),
-    ],
-)
-@visit
-def test_search_leads_to_a_section(site, edition, query, lesson, marked):
-    page = site.open(f"{edition}troubleshooting.html")
-    page.locator(".sidebar-search").fill(query)
-    page.keyboard.press("Enter")
-    first = page.locator("#search-results li").first
-    expect(first.locator("mark", has_text=marked).first).to_be_visible()
-    first.get_by_role("link").click()
-    page.wait_for_url(re.compile(rf"/course/{edition}{lesson}\w+\.html#."))
-    expect(page.locator("section:target")).to_contain_text(marked, ignore_case=True)
-
-
-@visit
-def test_search_follows_the_typing_takes_any_signs_and_gives_no_answer_away(site):
-    page = site.open("search.html", PHONE)
-    box, results = page.get_by_role("searchbox"), page.locator("#search-results li")
-    box.fill("sigmoid")
-    expect(results.locator("math").first).to_be_visible()
-    expect(page.get_by_role("status")).to_have_text(f"Sections found: {results.count()}")
-    assert page.evaluate(TOO_WIDE) == []
-    for query in ["zzzz", "<img src=x> (*[\\", "def my_softmax return exps"]:
-        box.fill(query)
-        expect(page.get_by_role("status")).to_contain_text("No section")
-        expect(results).to_have_count(0)
-    box.fill(" ")
-    expect(page.get_by_role("status")).to_be_empty()
-
-
-@visit
-def test_folds_start_closed_and_open_at_a_tap(site):
-    page = site.open("03_softmax.html", PHONE, has_touch=True)
-    expect(page.locator("details[open], .appendix:visible, .later:visible")).to_have_count(0)
-    for kind in ("hints", "solution", "seen", "own-version"):
-        fold = page.locator(f".{kind} details").first
-        inside = fold.locator("p, pre").first
-        expect(inside).to_be_hidden()
-        fold.locator("summary").tap()
-        expect(inside).to_be_visible()
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-@visit
-def test_in_print_the_answers_come_after_the_lesson(site, edition):
-    path = lessons.ENGLISH[4]  # it has every kind of fold
-    lesson, page = (
-        notebook(edition, path),
-        site.open(f"{edition}{path.stem}.html", 642),
-    )  # A4's text
-    page.locator(".solution summary").first.click()
-    page.evaluate(
-        """addEventListener('beforeprint', () => {
-            const closed = 'details:not([open], .answer *)'
-            window.closedOnPaper = document.querySelectorAll(closed).length
-        })"""
-    )
-    assert page.pdf().startswith(b"%PDF")
-    assert page.evaluate("closedOnPaper") == 0
-    expect(page.locator("details[open]")).to_have_count(1)  # as the reader left them
-
-    page.emulate_media(media="print")
-    expect(page.locator(":is(aside, header, footer, button):visible")).to_have_count(0)
-    cut_off = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
-    assert page.locator("pre, .formula, .table-wrapper").evaluate_all(cut_off) == 0
-    paper = letters(page.locator("article").inner_text())
-    end = paper.rindex(wording(lesson.cells[-1].source)[-1])
-    for tag in ("hints", "solution", "seen"):
-        lines = [line for cell in lessons.tagged(lesson, tag) for line in wording(cell.source)]
-        said = letters("".join(c.source for c in lesson.cells if not c.metadata.get("tags")))
-        places = [paper.find(line) for line in lines if line not in said]
-        assert places and min(places) > end, tag
-    for cell in lessons.tagged(lesson, "own-version"):
-        assert paper.find(letters(cell.source)) > end
-
-
-@pytest.mark.parametrize(
-    ("path", "width", "scheme"),
-    [("index.html", DESKTOP, "light"), ("zh/03_softmax.html", PHONE, "dark")],
-)
-@visit
-def test_axe_finds_no_barrier(site, path, width, scheme):
-    page = site.open(path, width, color_scheme=scheme)
-    options = {"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]}
-    found = Axe().run(page, options=options).response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
+def test_the_fonts_have_the_characters_that_the_pages_show(site):
+    for name, characters in [("chinese", "温熵"), ("maths", "𝑝√="), ("code", "a_")]:
+        with TTFont(site.folder / "fonts" / f"{name}.woff") as font:
+            assert set(map(ord, characters)) <= set(font.getBestCmap())

@@ -3,7 +3,9 @@
 import argparse
 from pathlib import Path
 
-from tools.site.build import ROOT, BuildError, build
+from tools.lessons import ROOT
+from tools.site.build import build
+from tools.site.pages import SiteError
 
 
 def main() -> None:
@@ -22,7 +24,7 @@ def main() -> None:
         parser.error("--repository needs a web address, such as https://github.com/NAME/COURSE")
     try:
         build(options.folder, options.repository.rstrip("/").removesuffix(".git"))
-    except BuildError as error:
+    except SiteError as error:
         parser.exit(1, f"{error}\n")
     print(f"Built the site. Open {options.folder / 'index.html'}")
 

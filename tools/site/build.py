@@ -7,31 +7,25 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tools.lessons import ROOT
 from tools.site import fonts
-from tools.site.languages import FOLDERS
+from tools.site.pages import FOLDERS, SiteError, pages
 
-ROOT = Path(__file__).resolve().parents[2]
 _MARK = ".softmax-site"  # in a folder that we built, and so may replace
 _LOCALES = {"en": "en", "zh": "zh_CN"}
 
 
-class BuildError(Exception):
-    """The site was not built, and the folder is as it was."""
-
-
 def build(folder: Path, repository: str = "") -> None:
+    """After a `SiteError` the folder is as it was."""
     is_free = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
     if not is_free and not (folder / _MARK).is_file():
-        raise BuildError(f"{folder} holds something other than this site. Name a new folder.")
+        raise SiteError(f"{folder} holds something other than this site. Name a new folder.")
+    pages()  # refused here, a page gets a plain message and not Sphinx's traceback
     with TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
-        scratch = Path(name)
-        site = scratch / "site"
-        runs = {
-            place: pool.submit(_sphinx, scratch / language, language, repository)
-            for language, place in FOLDERS.items()
-        }
-        for place, run in runs.items():
-            shutil.copytree(run.result(), site / place, dirs_exist_ok=True)
+        site = Path(name, "site")
+        runs = pool.map(lambda each: _sphinx(Path(name, each), each, repository), FOLDERS)
+        for place, edition in zip(FOLDERS.values(), runs, strict=True):
+            shutil.copytree(edition, site / place)
         shown = "".join(page.read_text(encoding="utf-8") for page in site.rglob("*.html"))
         fonts.write(site / "fonts", shown)
         (site / _MARK).touch()
@@ -50,5 +44,5 @@ def _sphinx(scratch: Path, language: str, repository: str) -> Path:
     command += [str(scratch / "source"), str(scratch / "html")]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
     if done.returncode:
-        raise BuildError(f"The site was not built:\n{done.stderr.strip()}")
+        raise SiteError(f"The site was not built:\n{done.stderr.strip()}")
     return scratch / "html"

@@ -1,5 +1,6 @@
 """The fonts that are served with the site, taken from Python packages."""
 
+import shutil
 import string
 from importlib.metadata import distribution
 from pathlib import Path
@@ -7,71 +8,48 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-_SANS = "font_source_sans_pro/files/"
-_MONO = "matplotlib/mpl-data/fonts/ttf/"
-_SIMPLIFIED_CHINESE = 2  # its place in Noto's collection
-
-# A browser sets a formula's letters as their mathematical italics: Latin, h, and Greek.
-_ITALICS = {*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)}
-_DRAWN = "√"  # by the browser, with no character in the page
+# A browser sets a formula's letters as their mathematical italics (Latin, h, and Greek), and draws
+# a root's sign, with no such character in the page.
+_UNWRITTEN = {*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C), ord("√")}
 
 
 def write(folder: Path, text: str) -> None:
-    """Write the fonts, cut down to the characters of `text`, and fonts.css, which names them."""
-    used = set(map(ord, text + string.printable + "…"))
-    maths = used | _ITALICS | set(map(ord, _DRAWN))
-    sans = "font-source-sans-pro"
-    faces = [
-        # Its licence keeps the name Source for the whole font, so that one is not cut.
-        ("Site Text", 400, "normal", _open(sans, f"{_SANS}SourceSansPro-Regular.otf")),
-        ("Site Text", 400, "italic", _open(sans, f"{_SANS}SourceSansPro-It.otf")),
-        ("Site Text", 700, "normal", _open(sans, f"{_SANS}SourceSansPro-Semibold.otf")),
-        ("Site Text", 700, "italic", _open(sans, f"{_SANS}SourceSansPro-SemiboldIt.otf")),
-        ("Site Code", 400, "normal", _cut(_open("matplotlib", f"{_MONO}DejaVuSansMono.ttf"), used)),
-        ("Site Maths", 400, "normal", _cut(_maths(), maths, features=["*"])),
-        ("Site Chinese", 400, "normal", _cut(_chinese(), used)),
-    ]
-    folder.mkdir(parents=True)
-    rules = []
-    for family, weight, style, font in faces:
-        name = f"{family}-{weight}-{style}.woff".lower().replace(" ", "-")
-        font.flavor = "woff"
-        font.save(folder / name)
-        rules.append(
-            f'@font-face {{ font-family: "{family}"; font-weight: {weight}; font-style: {style}; '
-            f'font-display: swap; src: url("{name}"); }}\n'
-        )
-    (folder / "fonts.css").write_text("".join(rules), encoding="utf-8")
-    licence = _file(sans, f"{_SANS}LICENSE.txt").read_bytes()
-    (folder / "OFL.txt").write_bytes(licence)
+    """Write the files that fonts.css names, cut down to the characters of `text`."""
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("fonts.css"), folder)
+    # Its licence keeps the name Source for the whole font, so that one is not cut.
+    sans = _file("font-source-sans-pro", "font_source_sans_pro/files")
+    shutil.copy(sans / "LICENSE.txt", folder / "OFL.txt")
+    for face in ("Regular", "It", "Semibold", "SemiboldIt"):
+        _save(_open(sans / f"SourceSansPro-{face}.otf"), folder / f"text-{face}.woff")
 
-
-def _maths() -> TTFont:
-    font = _open("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
+    code = _open(_file("matplotlib", "matplotlib/mpl-data/fonts/ttf/DejaVuSansMono.ttf"))
+    noto = _file("noto-cjk-sans-otc", "noto_cjk_sans_otc/NotoSansCJK-Regular.ttc")
+    maths = _open(_file("ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf"))
     # Chromium measures this from the foot of a letter, which hangs the k of p_k far too low.
-    font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
-    return font
-
-
-def _chinese() -> TTFont:
-    return _open(
-        "noto-cjk-sans-otc", "noto_cjk_sans_otc/NotoSansCJK-Regular.ttc", _SIMPLIFIED_CHINESE
-    )
+    maths["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
+    used = set(map(ord, text + string.printable + "…›"))
+    _save(_cut(code, used, []), folder / "code.woff")
+    _save(_cut(_open(noto, 2), used, []), folder / "chinese.woff")  # 2 is Simplified Chinese
+    _save(_cut(maths, used | _UNWRITTEN, ["*"]), folder / "maths.woff")
 
 
 def _file(package: str, path: str) -> Path:
     return Path(str(distribution(package).locate_file(path)))
 
 
-def _open(package: str, path: str, number: int = -1) -> TTFont:
-    return TTFont(
-        _file(package, path), fontNumber=number, recalcTimestamp=False, recalcBBoxes=False
-    )
+def _open(path: Path, number: int = -1) -> TTFont:
+    return TTFont(path, fontNumber=number, recalcTimestamp=False, recalcBBoxes=False)
 
 
-def _cut(font: TTFont, characters: set[int], features: list[str] | None = None) -> TTFont:
+def _save(font: TTFont, path: Path) -> None:
+    font.flavor = "woff"
+    font.save(path)
+
+
+def _cut(font: TTFont, characters: set[int], features: list[str]) -> TTFont:
     """The font keeps all its names, among which are its copyright and its licence."""
-    options = subset.Options(layout_features=features or [], hinting=False, name_IDs=["*"])
+    options = subset.Options(layout_features=features, hinting=False, name_IDs=["*"])
     options.drop_tables += ["FFTM"]
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=characters)

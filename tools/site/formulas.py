@@ -19,15 +19,18 @@ _OPENS, _CLOSES = {"{", r"\left", r"\begin"}, {"}", r"\right", r"\end"}
 _converter = LatexToMathML(fancy_error=False)
 
 
-def inline(latex: str, before: str = "", after: str = "") -> str:
-    """`before` and `after` are punctuation, which must stay on the formula's line."""
+def inline(latex: str) -> str:
     terms, relations = _split_if_long(latex)
     # An empty group beside a relation gives it its usual space.
     ends = [*(relation + "{}" for relation in relations), ""]
     pieces = [_mathml(term + end) for term, end in zip(terms, ends, strict=True)]
-    pieces[0] = before + pieces[0]
-    pieces[-1] += after
     return "<wbr>".join(f'<span class="piece">{piece}</span>' for piece in pieces)
+
+
+def with_punctuation(page: str) -> str:
+    """Move the punctuation beside each inline formula into its piece, to keep both on one line."""
+    page = re.sub(r'([(（“‘]+)(<span class="piece">)', r"\2\1", page)
+    return re.sub(r"</math></span>([.,;:?!)，。；：？！）、”]+)", r"</math>\1</span>", page)
 
 
 def displayed(latex: str) -> str:

@@ -1,8 +1,6 @@
 """The site's pages: the file that each comes from, its headings, and their anchors."""
 
-import json
 import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,26 +8,31 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from tools.lessons import ENGLISH, HOMEWORK, ROOT, chinese
-from tools.site.languages import OTHER, UNTRANSLATED
+from softmax_course.notebooks.cells import tags
+from tools.lessons import ENGLISH, HOMEWORK, ROOT, chinese, read
 
 DOCS = ROOT / "docs"
-FRONT = Path(__file__).with_name("front")
+FOLDERS = {"en": "", "zh": "zh/"}  # each edition's place in the site
+OTHER = {"en": "zh", "zh": "en"}
 ANSWERS = {"hints", "solution", "seen"}  # the tags of the cells that hold a fold
 
 # A page of docs/ that is not listed here goes last, under "more".
-_LISTED = {
-    "reference": ["notation", "glossary", "widgets", "troubleshooting"],
-    "teachers": ["teaching", "marking", "exercises", "classroom"],
+_GROUPS = {
+    **dict.fromkeys(["notation", "glossary", "widgets", "command", "troubleshooting"], "reference"),
+    **dict.fromkeys(["teaching", "marking", "exercises", "classroom"], "teachers"),
 }
+_blocks = MarkdownIt().use(front_matter_plugin).disable("inline")
+
+
+class SiteError(Exception):
+    """Why the site cannot be built."""
 
 
 @dataclass(frozen=True)
 class Page:
     name: str
     group: str
-    english: Path
-    chinese: Path
+    files: dict[str, Path]  # by language
 
     @property
     def url(self) -> str:
@@ -37,16 +40,10 @@ class Page:
 
     def written_in(self, language: str) -> str:
         """A page that exists in one language appears in both editions."""
-        wanted = self.english if language == "en" else self.chinese
-        return language if wanted.is_file() else OTHER[language]
+        return language if self.files[language].is_file() else OTHER[language]
 
     def source(self, language: str) -> Path:
-        return self.english if self.written_in(language) == "en" else self.chinese
-
-    def label(self, language: str) -> str | None:
-        """Its name in the contents, if that is not its title."""
-        is_translated = self.written_in(language) == language
-        return None if is_translated else UNTRANSLATED[language].get(self.name)
+        return self.files[self.written_in(language)]
 
     def anchors(self, language: str) -> list[str]:
         """One for each heading. A translation takes the English ones, so that they outlive a
@@ -58,43 +55,38 @@ class Page:
 @cache
 def pages() -> dict[str, Page]:
     """By name, in reading order."""
-    groups = {name: group for group, names in _LISTED.items() for name in names}
-    written = sorted({path.name.partition(".")[0] for path in DOCS.glob("*.md")})
-    docs = [name for name in groups if name in written] + [n for n in written if n not in groups]
-    found = [
-        *(_document(FRONT, name, "front") for name in ("index", "search")),
-        *(Page(path.stem, "lessons", path, chinese(path)) for path in ENGLISH),
-        *(Page(path.stem, "homework", path, chinese(path)) for path in HOMEWORK),
-        *(_document(DOCS, name, groups.get(name, "more")) for name in docs),
-    ]
-    return {page.name: page for page in found}
+    found = {"index": _document(Path(__file__).with_name("front"), "index", "front")}
+    for group, paths in [("lessons", ENGLISH), ("homework", HOMEWORK)]:
+        found |= {p.stem: Page(p.stem, group, {"en": p, "zh": chinese(p)}) for p in paths}
+    written = {path: path.stem.removesuffix(".zh-CN") for path in sorted(DOCS.rglob("*.md"))}
+    for path, name in written.items():
+        if path.parent != DOCS or name in {*found, "search"} or not headings(path):
+            raise SiteError(
+                f"{path} cannot be a page of the site. A page lies directly in docs/, has a "
+                "heading, and is not named index, search or as a notebook is."
+            )
+    names = [name for name in [*_GROUPS, *written.values()] if name in written.values()]
+    return found | {name: _document(DOCS, name, _GROUPS.get(name, "more")) for name in names}
 
 
 def _document(folder: Path, name: str, group: str) -> Page:
-    return Page(name, group, folder / f"{name}.md", folder / f"{name}.zh-CN.md")
+    return Page(name, group, {"en": folder / f"{name}.md", "zh": folder / f"{name}.zh-CN.md"})
 
 
 @cache
 def prose(source: Path) -> list[str]:
     """A file's Markdown, or that of a notebook's cells apart from the answers."""
-    text = source.read_text(encoding="utf-8")
     if source.suffix != ".ipynb":
-        return [text]
-    return [
-        "".join(cell["source"])
-        for cell in json.loads(text)["cells"]
-        if cell["cell_type"] == "markdown"
-        and not set(cell["metadata"].get("tags", [])) & {*ANSWERS, "written-answer"}
-    ]
+        return [source.read_text(encoding="utf-8")]
+    cells = (cell for cell in read(source).cells if cell.cell_type == "markdown")
+    hidden = {*ANSWERS, "written-answer"}
+    return [cell.source for cell in cells if hidden.isdisjoint(tags(cell))]
 
 
 @cache
 def headings(source: Path) -> list[str]:
     """The Markdown of each heading that starts a section."""
     return [title for text in prose(source) for title in headings_in(text)]
-
-
-_blocks = MarkdownIt().use(front_matter_plugin).disable("inline")
 
 
 def headings_in(markdown: str) -> list[str]:
@@ -109,9 +101,4 @@ def _slug(title: str) -> str:
 
 def numbered(slugs: list[str]) -> list[str]:
     """A repeated slug gets a number, as on GitHub."""
-    seen: Counter[str] = Counter()
-    unique = []
-    for slug in slugs:
-        unique.append(f"{slug}-{seen[slug]}" if seen[slug] else slug)
-        seen[slug] += 1
-    return unique
+    return [f"{s}-{slugs[:i].count(s)}" if s in slugs[:i] else s for i, s in enumerate(slugs)]

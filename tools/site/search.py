@@ -1,77 +1,48 @@
-"""The search index: each section's text, for static/search.js to look through.
+"""Sphinx's search, told what a word is and to list sections. search.js is the browser's half."""
 
-Sphinx's own index holds words, and Chinese has no spaces to find them by. This one holds the text
-itself, so any phrase can be found, and a result leads to its section.
-"""
-
-import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import cache
 
 from docutils import nodes
+from markupsafe import Markup
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.search.en import SearchEnglish
 
-from tools.site.pages import pages
-
-_UNSEARCHED = {"answer", "appendix", "later", "progress-note"}  # an excerpt must give nothing away
-_FIRST_FORMULA = 0xE000  # a character for private use stands for each formula of a section
-
-
-class Index:
-    """Gathers each page as Sphinx reads it, and writes them all at the end."""
-
-    def __init__(self, app: Sphinx) -> None:
-        self._entries: list[dict[str, Any]] = []
-        app.connect("doctree-read", self._add)
-        app.connect("build-finished", self._write)
-
-    def _add(self, app: Sphinx, document: nodes.document) -> None:
-        page = pages()[app.env.docname]
-        if page.group != "front":
-            self._entries += _entries(document, page.url, page.group)
-
-    def _write(self, app: Sphinx, error: Exception | None) -> None:
-        if error is None:
-            # A script, since a page that is opened from a disk may not fetch a file.
-            script = f"const SECTIONS = {json.dumps(self._entries, ensure_ascii=False)}\n"
-            (app.outdir / "search-index.js").write_text(script, encoding="utf-8")
+_CHINESE = re.compile("[\u3400-\u9fff]+")
 
 
-def _entries(document: nodes.document, url: str, group: str) -> Iterator[dict[str, Any]]:
-    sections = list(document.findall(nodes.section))
-    for section in sections:
-        formulas: list[str] = []
-        title, _, text = _text(section.children, formulas).strip().partition("\n")
-        yield {
-            "url": f"{url}#{section['ids'][0]}",
-            "group": group,
-            "page": ""
-            if section is sections[0]
-            else _text(sections[0].children[0].children, formulas),
-            "title": title,
-            "text": re.sub(r"\s*\n\s*", "\n", text).strip(),
-            "formulas": formulas,
-        }
+class BothLanguages(SearchEnglish):
+    lang = "both"
+    stem = cache(SearchEnglish.stem)  # Sphinx would stem each word again in every section
+
+    def split(self, text: str) -> list[str]:
+        """Chinese has no spaces, so each character and each pair of them counts as a word."""
+        runs = _CHINESE.findall(text)
+        found = [run[i : i + n] for run in runs for i in range(len(run)) for n in (1, 2)]
+        for word in re.findall(r"\w+(?:-\w+)*", _CHINESE.sub(" ", text)):
+            american = re.sub("is(?=e|ing|ation)", "iz", word)
+            found += [word, american, word.replace("-", ""), *re.findall(r"[^-_]+", word)]
+        return found
 
 
-def _text(parts: Iterable[nodes.Node], formulas: list[str]) -> str:
-    """A line for each paragraph, block of code and row of a table. Adds to `formulas`."""
-    return "".join(_text_of(node, formulas) for node in parts)
+class BySection(StandaloneHTMLBuilder):
+    def index_page(self, pagename: str, doctree: nodes.document, title: str) -> None:
+        """A lesson is long, so each section goes into the index as if it were a page."""
+        assert self.indexer
+        for section in doctree.findall(nodes.section):
+            part = doctree.copy()
+            part.children = [each for each in section if not isinstance(each, nodes.section)]
+            page, heading = (Markup(html).striptags() for html in (title, section[0].astext()))
+            self.indexer.feed(f"{pagename}#{section['ids'][0]}", page, heading, part)
+
+    def dump_search_index(self) -> None:
+        """Sphinx's own would first drop each entry that is not a page."""
+        assert self.indexer
+        with (self.outdir / self.searchindex_filename).open("w", encoding="utf-8") as file:
+            self.indexer.dump(file, self.indexer_format)
 
 
-def _text_of(node: nodes.Node, formulas: list[str]) -> str:
-    if not isinstance(node, nodes.Element):
-        return re.sub(r"\s+", " ", node.astext())
-    if isinstance(node, nodes.section) or _UNSEARCHED & set(node["classes"]):
-        return ""
-    if isinstance(node, nodes.raw) and node.get("is_inline_formula"):
-        formulas.append(node.astext())
-        return chr(_FIRST_FORMULA + len(formulas) - 1)
-    if isinstance(node, nodes.raw):
-        return " "
-    if isinstance(node, nodes.row):
-        entries = (_text_of(entry, formulas).strip() for entry in node.children)
-        return " · ".join(filter(None, entries)) + "\n"
-    text = _text(node.children, formulas)
-    return text if isinstance(node, nodes.Inline) else f"{text}\n"
+def setup(app: Sphinx) -> None:
+    app.add_search_language(BothLanguages)
+    app.add_builder(BySection, override=True)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
+from softmax_course.language import tr
 from tools import lessons
 from tools.site import figures, notebooks
-from tools.site.languages import words
 from tools.site.pages import DOCS, Page, headings, pages, prose
 
 
@@ -21,35 +21,28 @@ def write(folder: Path, assets: Path, language: str, repository: str) -> None:
         if source.suffix == ".ipynb":
             lessons.write(notebooks.for_reading(page, language, assets), path)
         elif page.group == "front":
-            path.write_text(_front(page, language, repository, assets), encoding="utf-8")
+            path.write_text(_front(source, language, repository, assets), encoding="utf-8")
         else:
-            path.write_text(_document(page, language), encoding="utf-8")
+            # The site has a switch in place of a line that only links to the translation.
+            switch = rf"(?m)^\[[^]]*\]\({re.escape(page.name)}(\.zh-CN)?\.md\)\n"
+            path.write_text(re.sub(switch, "", prose(source)[0]), encoding="utf-8")
 
 
-def _document(page: Page, language: str) -> str:
-    markdown = page.source(language).read_text(encoding="utf-8")
-    # The site has a switch in place of a line that only links to the translation.
-    return re.sub(rf"^\[[^]]*\]\({page.name}(\.zh-CN)?\.md\)\n", "", markdown, flags=re.MULTILINE)
-
-
-def _front(page: Page, language: str, repository: str, assets: Path) -> str:
-    template = Template(
-        page.source(language).read_text(encoding="utf-8"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    return template.render(
-        say=words(language),
+def _front(source: Path, language: str, repository: str, assets: Path) -> str:
+    return Template(prose(source)[0], undefined=StrictUndefined, trim_blocks=True).render(
         repository=repository,
-        cards=lambda group: [_card(p, language) for p in pages().values() if p.group == group],
-        widget=lambda name, caption: _first_widget(pages()[name], language, assets, caption),
+        cards=lambda group: [_card(p.source(language)) for p in _group(group)],
+        widget=lambda name, caption: _first_widget(pages()[name].source(language), assets, caption),
         contents=_contents(language),
     )
 
 
-def _card(page: Page, language: str) -> dict[str, str]:
+def _group(name: str) -> list[Page]:
+    return [page for page in pages().values() if page.group == name]
+
+
+def _card(source: Path) -> dict[str, str]:
     """A notebook opens with its title, and then its question in bold."""
-    source = page.source(language)
     question = re.search(r"^\*\*(.+)\*\*$", prose(source)[0], re.MULTILINE)
     return {
         "link": f"../../../{source.relative_to(lessons.ROOT).as_posix()}",
@@ -58,22 +51,26 @@ def _card(page: Page, language: str) -> dict[str, str]:
     }
 
 
-def _first_widget(page: Page, language: str, assets: Path, caption: str) -> str:
-    cells = lessons.read(page.source(language)).cells
-    outputs = (output for cell in cells for output in cell.get("outputs", []))
+def _first_widget(source: Path, assets: Path, caption: str) -> str:
+    outputs = (output for cell in lessons.read(source).cells for output in cell.get("outputs", []))
     return figures.html(next(filter(figures.is_widget, outputs)), assets, caption)
 
 
 def _contents(language: str) -> str:
-    listed = [page for page in pages().values() if page.group != "front"]
-    return "\n".join(
-        f":::{{toctree}}\n:hidden:\n:caption: {words(language)[group]}\n\n"
-        + "".join(_entry(page, language) for page in listed if page.group == group)
-        + ":::\n"
-        for group in dict.fromkeys(page.group for page in listed)
-    )
-
-
-def _entry(page: Page, language: str) -> str:
-    label = page.label(language)
-    return f"{label} <{page.name}>\n" if label else f"{page.name}\n"
+    captions = {
+        "lessons": tr("Lessons"),
+        "homework": tr("Homework"),
+        "reference": tr("Reference"),
+        "teachers": tr("For teachers"),
+        "more": tr("More"),
+    }
+    untranslated = {"en": tr("{title} (in English)"), "zh": tr("{title} (in Chinese)")}
+    lines = []
+    for group, caption in captions.items():
+        lines += [":::{toctree}", ":hidden:", f":caption: {caption}", ""]
+        for page in _group(group):
+            written_in, title = page.written_in(language), headings(page.source(language))[0]
+            label = untranslated[written_in].format(title=title.replace("`", ""))
+            lines.append(page.name if written_in == language else f"{label} <{page.name}>")
+        lines.append(":::")
+    return "\n".join(lines)
