@@ -4,6 +4,8 @@ import base64
 import io
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from fontTools.ttLib import TTFont
@@ -59,7 +61,7 @@ def lesson(title, heading, words):
 
 
 @pytest.fixture(scope="module")
-def site(request, tmp_path_factory):
+def course(tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
     shutil.copytree(lessons.ROOT / "tools", course / "tools")
     homework = [
@@ -86,6 +88,11 @@ def site(request, tmp_path_factory):
     (course / "docs/new-2.0.md").write_text(
         f"# New\n\n[Tool](../tools/lessons.py)\n\n| A | B |\n|-|-|\n| 1 | {'word ' * 9} |\n"
     )
+    return course
+
+
+@pytest.fixture(scope="module")
+def site(course, request, tmp_path_factory):
     with published(course, tmp_path_factory.mktemp("server") / "course", request.config) as served:
         yield served
 
@@ -177,3 +184,14 @@ def test_the_fonts_have_the_characters_that_the_pages_show(site):
     for name, characters in [("chinese", "温熵"), ("maths", "𝑝√="), ("code", "a_")]:
         with TTFont(site.folder / "fonts" / f"{name}.woff") as font:
             assert set(map(ord, characters)) <= set(font.getBestCmap())
+
+
+@pytest.mark.full
+def test_a_broken_link_or_formula_stops_the_build_with_its_cause(course, tmp_path):
+    copy = shutil.copytree(course, tmp_path / "course")
+    (copy / "docs/broken.md").write_text("# Broken\n\n[A link](absent.md) and $\\unknown$")
+    command = [sys.executable, "-m", "tools.site", str(tmp_path / "site")]
+    done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    assert done.returncode and not (tmp_path / "site").exists()
+    assert re.search("broken.md.*absent.md names no file", done.stderr)
+    assert re.search("broken.md.*unknown", done.stderr) and "Traceback" not in done.stderr
