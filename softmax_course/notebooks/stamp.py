@@ -77,12 +77,11 @@ class Stamp:
 
 def released(lesson: str, solutions: bool) -> Stamp | None:
     """The stamp that a copy made by release 1.0.0 would have had."""
-    stored = _released().get(lesson)
-    stamp = Stamp.from_json(stored)
+    stamp = Stamp.from_json(_released().get(lesson))
     if stamp is None or solutions:
         return stamp
     cells = tuple(entry for entry in stamp.cells if entry.role != "solution")
-    return replace(stamp, solutions=False, content=stored["handout"], cells=cells)
+    return replace(stamp, solutions=False, content=_released()[lesson]["handout"], cells=cells)
 
 
 def content(cells: list[Cell]) -> str:
