@@ -7,6 +7,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from softmax_course.figures import kernel
 from tests.pictures import move, texts
 
 START = """
@@ -34,7 +35,7 @@ TRAINER = "widgets.LearningRate(train, data, lambda W, b: evaluate(*data, W, b))
 def cell(monkeypatch, tmp_path):
     """Runs a cell, and gives its value."""
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})
+    monkeypatch.setattr(kernel, "OPEN", {})
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # IPython replaces it
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
@@ -48,6 +49,8 @@ def cell(monkeypatch, tmp_path):
     gc.freeze()  # replacing a widget collects garbage, which need not cover the whole test run
     yield run
     gc.unfreeze()
+    for widget in list(kernel.OPEN.values()):
+        widget.close()  # or it would update its still after the shell has gone
     InteractiveShell.clear_instance()
 
 
