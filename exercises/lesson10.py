@@ -38,6 +38,13 @@ COLUMN_LABELS = Code(
     starter=lambda logits, labels: (logits.argmax(axis=1) == labels).mean(),
 )
 
+
+def unshuffled_labels(
+    X: np.ndarray, labels: np.ndarray, order: np.ndarray, start: int, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    return X[order[start : start + size]], labels[start : start + size]
+
+
 BATCH = Code(
     "mend_batch",
     "Nothing is learned",
@@ -54,7 +61,7 @@ BATCH = Code(
             "labels_not_shuffled",
             "The images follow the shuffled order but the labels do not, so each image has "
             "another image's label.",
-            lambda X, y, order, i, size: (X[order[i : i + size]], y[i : i + size]),
+            unshuffled_labels,
         ),
         Mistake(
             "order_ignored",
@@ -74,7 +81,7 @@ BATCH = Code(
     ],
     parts=("X", "labels"),
     without=["take_batch"],
-    starter=lambda X, y, order, i, size: (X[order[i : i + size]], y[i : i + size]),
+    starter=unshuffled_labels,
 )
 
 SIGNED_PIXELS = Code(
