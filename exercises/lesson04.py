@@ -81,7 +81,7 @@ LOWEST_LOSS = Question(
     "lowest_loss",
     "The best prediction",
     "b",
-    "The best that a model can do is to report the true chances, and some surprise remains.",
+    "The best that a model can do is to report the true probabilities, and some loss remains.",
     [
         Mistake(
             "back_the_favourite",
@@ -99,7 +99,7 @@ LOWEST_LOSS = Question(
 
 LOG_SOFTMAX = Code(
     "log_softmax",
-    "Derive log-softmax",
+    "Write log_softmax",
     log_softmax,
     [
         Case([[1.0, 2.0], [3.0, 5.0]]),
@@ -225,7 +225,7 @@ CROSS_ENTROPY = Code(
         ),
         Mistake(
             "predicted_class",
-            "You scored the class that the model likes best, not the true class.",
+            "You took the loss of the predicted class, not of the true class.",
             lambda o, y: cross_entropy(o, o.argmax(axis=1)),
         ),
         Mistake(
@@ -370,8 +370,8 @@ ACCURACY = Code(
         Mistake("error_rate", says.ERROR_RATE, lambda o, y: 100 * (o.argmax(axis=1) != y).mean()),
         Mistake(
             "entries_not_examples",
-            "You compared one-hot codes entry by entry, so a wrong prediction still scores for "
-            "its zeros.",
+            "You compared one-hot codes entry by entry, so a wrong prediction still gets credit "
+            "for its zeros.",
             lambda o, y: (one_hot(o.argmax(axis=1), o.shape[1]) == one_hot(y, o.shape[1])).mean(),
         ),
         Mistake(
@@ -405,4 +405,4 @@ ACCURACY = Code(
     ],
 )
 
-EXERCISES = [STARTING_LOSS, LOWEST_LOSS, ENTROPY, LOG_SOFTMAX, CROSS_ENTROPY, ACCURACY]
+EXERCISES = [STARTING_LOSS, LOWEST_LOSS, LOG_SOFTMAX, CROSS_ENTROPY, ENTROPY, ACCURACY]

@@ -17,32 +17,32 @@ _TOP = 4  # of the loss axis; a taller bar is cut there and keeps its number
 
 
 class CrossEntropyExplorer(LogitFigure):
-    """Move p = `softmax(logits)` and the target q. The other three take (q), (q, p) and (q, p)."""
+    """Move p = `softmax(logits)` and the true q. The other three take (q), (q, p) and (q, p)."""
 
     @checked
     def __init__(
         self, softmax: Function, entropy: Function, kl: Function, cross_entropy: Function
     ) -> None:
         self._functions = [self.follow(f) for f in (softmax, entropy, kl, cross_entropy)]
-        target = {
-            "target_dog": slider(tr("target: dog"), 0.5, 0, 1, 0.05),
-            "target_cat": slider(tr("target: cat's share of the rest"), 0.5, 0, 1, 0.05),
+        truth = {
+            "target_dog": slider(tr("true q: dog"), 0.5, 0, 1, 0.05),
+            "target_cat": slider(tr("true q: cat's share of the rest"), 0.5, 0, 1, 0.05),
         }
-        super().__init__(tr("Widget: cross-entropy = entropy + KL"), (1, 0, -1), 5, target)
+        super().__init__(tr("Widget: cross-entropy = entropy + KL"), (1, 0, -1), 5, truth)
 
     def draw(self, figure: Figure) -> list[Artist]:
         left, middle, right = figure.subplots(1, 3, width_ratios=[0.68, 1.2, 0.95])
         logits = self._draw_logits(left, tr("logit"), 5, 10.5)
         animal_axis(middle, tr("probability"), 10.5)
         places, edges = np.arange(3.0), style.class_colours(3)
-        self._target = Bars(
+        self._truth = Bars(
             middle, (0, 1), 2, places - 0.23, 10, width=0.42, color="none", ec=edges, hatch="///"
         )
         self._model = Bars(middle, (0, 1), 2, places + 0.23, 10, width=0.42)
         middle.set(ylim=(0, 1.32), yticks=[0, 0.5, 1])
         middle.legend(
             [Patch(fc="none", ec=style.MUTED, hatch="///"), Patch(color=style.MUTED)],
-            [tr("target q"), tr("prediction p")],
+            [tr("true q"), tr("prediction p")],
             loc="upper center",
             ncols=2,
             fontsize=10.5,
@@ -54,7 +54,7 @@ class CrossEntropyExplorer(LogitFigure):
         self._parts = Bars(right, (0, _TOP), 3, color=["#AAAAAA", style.ACCENT, style.MAIN])
         right.set_xticks(range(3), [tr("entropy"), tr("+ KL"), tr("= cross-\nentropy")], size=10.5)
         right.set(title=tr("average surprise, in nats"), xlim=(-0.6, 2.6))
-        return [*logits, *self._target.artists, *self._model.artists, *self._parts.artists]
+        return [*logits, *self._truth.artists, *self._model.artists, *self._parts.artists]
 
     def update(self) -> str:
         softmax, entropy, kl, cross_entropy = self._functions
@@ -66,10 +66,10 @@ class CrossEntropyExplorer(LogitFigure):
             *(f.gives((), q.copy(), p.copy()) for f in (kl, cross_entropy)),
         )
         return tr(
-            "Logits: {}. Target: {}. Prediction: {}. Entropy {}, KL {}, cross-entropy {}."
+            "Logits: {}. True q: {}. Prediction: {}. Entropy {}, KL {}, cross-entropy {}."
         ).format(
             by_animal(self._logit_bars.show(self._logits())),
-            by_animal(self._target.show(q)),
+            by_animal(self._truth.show(q)),
             by_animal(self._model.show(p)),
             *self._parts.show(parts),
         )

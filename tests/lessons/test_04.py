@@ -1,3 +1,5 @@
+from itertools import permutations, product
+
 import numpy as np
 from pytest import approx
 from scipy import special, stats
@@ -52,100 +54,106 @@ class TestLesson(EveryLesson):
         hatches = {
             words(t): h.get_hatch() for t, h in zip(key.texts, key.legend_handles, strict=True)
         }
-        target, prediction = (group[0].get_hatch() for group in ax.containers)  # as in `expected`
-        assert hatches == {"target q": target, "prediction p": prediction} and target != prediction
+        truth, prediction = (group[0].get_hatch() for group in ax.containers)  # as in `expected`
+        assert hatches == {"true q": truth, "prediction p": prediction} and truth != prediction
+
+    def test_a_message_can_be_read_back_from_its_bits(self, lesson):
+        message = lesson.message[:1000]
+        for p in lesson.beliefs.values():
+            code = lesson.huffman(lesson.animals, p)
+            assert [len(word) for word in code.values()] == approx(-np.log2(p))
+            sent, names = "".join(map(code.get, message)), {w: name for name, w in code.items()}
+            word, received = "", []
+            for bit in sent:
+                word += bit
+                if word in names:
+                    received.append(names[word])
+                    word = ""
+            assert received == message and lesson.bits(message, code) == len(sent)
+
+    def test_the_counts_agree_with_the_formula(self, any_seed):
+        for name, p in any_seed.beliefs.items():
+            bits = stats.entropy(any_seed.q, base=2) + stats.entropy(any_seed.q, p, base=2)
+            assert any_seed.average_surprise(any_seed.q, p) / np.log(2) == approx(bits)
+            assert any_seed.counted[name] == approx(bits, abs=0.01)
+
+    def test_no_code_beats_the_entropy(self, lesson):
+        words = ["".join(bits) for length in (1, 2, 3) for bits in product("01", repeat=length)]
+        lengths = np.array([
+            list(map(len, code)) for code in permutations(words, 4)
+            if not any(a.startswith(b) for a, b in permutations(code, 2))
+        ])  # fmt: skip
+        assert (0.5**lengths).sum(axis=1).max() == 1
+        assert (lengths @ lesson.q).min() == approx(stats.entropy(lesson.q, base=2))
+
+    def test_blocks_of_eight_need_under_half_a_bit_close_to_the_entropy(self, any_seed):
+        counts = list(any_seed.in_blocks.values())
+        assert counts == sorted(counts, reverse=True) and counts[0] == 1
+        assert any_seed.in_blocks[8] < 0.5
+        assert any_seed.in_blocks[8] == approx(stats.entropy([0.9, 0.1], base=2), rel=0.05)
+
+    def test_being_sure_of_an_unsure_outcome_wastes_more_than_the_reverse(self, lesson):
+        assert lesson.kl(lesson.even, lesson.sure) > 2 * lesson.kl(lesson.sure, lesson.even) > 0
+
+    def test_the_four_losses(self, lesson):
+        careful, bold, _, equal = lesson.results.values()
+        likelihoods = lesson.true_careful.prod(), lesson.true_bold.prod()
+        assert [careful, bold] == approx(-np.log(likelihoods) / 3) and careful < bold
+        assert equal == approx(np.log(10))
+        assert lesson.careful.argmax(1).tolist() == lesson.bold.argmax(1).tolist() == [0, 1, 1]
 
     def claims(self, run):
-        cat, (dog, rest) = special.softmax([2, 1, -1])[1], run.q
+        cat, best = special.softmax([2, 1, -1])[1], run.p_dog[run.losses.argmin()]
+        shares = best, 1 - best
         yield "f55d7067: The model says {26}% cat", cat
+        ratio = run.true_careful.prod() / run.true_bold.prod()
+        yield "c206afd0: about {~17} times as likely", ratio
+        yield "c206afd0: the true class {0.9} on each of {60000} images", 0.9, 60_000
+        yield r"729ef408: {26}% … costs $-\ln {0.26} \approx {1.35}$", cat, cat, -np.log(cat)
+        yield "e7747db2: from {0.9} to {0.99} … by only {0.1}", 0.9, 0.99, np.log(0.99 / 0.9)
+        yield "e7747db2: from {0.01} to {0.1} … by {2.3}", 0.01, 0.1, np.log(0.1 / 0.01)
+        yield r"a534409b: \ln 10 \approx {2.30}$", run.results["ten equal logits"]
+        yield "aeb0a971: {70}% are dogs and {30}% are cats", *shares
+        yield "lowest_loss: the {70}% that are dogs", best
+        yield r"e5a10e75: $-{0.7} \ln 0.7 - {0.3} \ln 0.3$", *shares
         yield (
-            "b695cec3: about {~17} times the bold model's",
-            run.true_careful.prod() / run.true_bold.prod(),
-        )
-        yield "a514716d: the true class {0.9} on each of our {60000} images", 0.9, 60_000
-        yield (
-            r"80fc3365: {26}% for the true class costs $-\ln {0.26} \approx {1.35}$",
-            cat,
-            cat,
-            -np.log(cat),
-        )
-        yield (
-            "e7747db2: from {0.9} to {0.99} lowers the loss by only {0.1}.",
-            0.9,
-            0.99,
-            np.log(0.99 / 0.9),
-        )
-        yield (
-            "e7747db2: Raising it from {0.01} to {0.1} lowers the loss by {2.3}.",
-            0.01,
-            0.1,
-            np.log(0.1 / 0.01),
-        )
-        yield r"a534409b: \ln 10 \approx {2.30}$", run.cross_entropy(np.zeros((1, 10)), [0])
-        yield r"f38e70f9: \ln 10 \approx {2.30}$", run.cross_entropy(np.zeros((1, 10)), [0])
-        yield "49a26a1d: {70}% are dogs and {30}% are cats", dog, rest
-        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
-        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
-        yield "aeb0a971: {70}% dog and {30}% cat", dog, rest
-        yield "fc42e7c5: {70}% dog and {30}% cat", dog, rest
-        yield "aeb0a971: {100}% dog, since", 1
-        yield "lowest_loss: the {70}% that are dogs", dog
-        yield r"e5a10e75: $-{0.7} \ln {0.7} - {0.3} \ln {0.3}$", dog, dog, rest, rest
-        yield "49a26a1d: $q = [{0.7}, {0.3}]$", dog, rest
-        yield (
-            r"7922733e: costs $-{0.7} \ln {0.7} - {0.3} \ln {0.3} \approx {0.611}$",
-            dog,
-            dog,
-            rest,
-            rest,
+            r"7922733e: $-{0.7} \ln 0.7 - {0.3} \ln 0.3 \approx {0.611}$",
+            *shares,
             min(run.losses),
         )
-        yield r"7922733e: costs $-{0.7} \ln 1 - {0.3} \ln 0 = \infty$", dog, rest
+
+        gap, loss = run.very_wrong[1], run.results["very wrong"]
+        patched = -np.log(run.softmax(run.very_wrong)[1] + 1e-12)
+        yield "6e857d96: its logit is {800} below the other", -gap
+        yield "294df635: about $e^{{-800}}$, so the loss should be about {800}", gap, loss
+        yield "294df635: 1e-{12})`. That reports a loss of {27.6}", 12, patched
+        yield "3f2d36ef: the very wrong one gets its {800}", loss
+
+        right, swapped = run.counted["the truth"], run.counted["dog and chicken swapped"]
+        waste = run.kl(run.q, run.beliefs["dog and chicken swapped"]) / np.log(2)
+        code = run.huffman(run.animals, run.q)
+        sent = "".join(code[animal] for animal in ("dog", "cat", "dog", "chicken"))
+        yield "49a26a1d: The bits `{1001010}`", int(sent)
+        yield "49a26a1d: We draw {100000} animals", len(run.message)
+        yield (
+            "38609c0d: about {~1.75} bits … about {~2.50} … The {0.75} bits",
+            right,
+            swapped,
+            waste,
+        )
+        nats = run.entropy(run.mostly_dogs)
+        yield (
+            "fcad5543: {90}% dogs and {10}% cats … {0.469} bits",
+            *run.mostly_dogs,
+            nats / np.log(2),
+        )
+        yield "459f97f7: {0.33} in nats", nats
+
+        near = stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0]))
         yield "6fe36c3e: at first $[{0.5}, {0.25}, {0.25}]$", 0.5, 0.25, 0.25
-        yield (
-            "fc42e7c5: the entropy is the {0.611} that we found",
-            [run.entropy(run.q), min(run.losses)],
-        )
-        yield "58440234: np.array([{1.0}, {0.0}])", 1, 0
-        yield (
-            "6fe36c3e: bring KL below {<0.01}",
-            stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0])),
-        )
-        yield (
-            "c01ef36d: bring KL below {<0.01}",
-            stats.entropy([0.5, 0.25, 0.25], special.softmax([0.7, 0, 0])),
-        )
-        least = -special.log_softmax([5, -5, -5])[0]
-        yield (
-            "c01ef36d: writes {1.00} for … and {0.000} for a loss that is about {0.00009}",
-            np.exp(-least),
-            least,
-            least,
-        )
-        yield "c01ef36d: the logits $[{0.7}, 0, 0]$ bring KL", np.log(0.5 / 0.25)
-        unequal = 0.9, 0.1, stats.entropy([0.9, 0.1]), np.log(2)
-        yield (
-            r"459f97f7: with {90}% dogs and {10}% cats it is {0.33}, while $\ln 2 \approx {0.69}$",
-            *unequal,
-        )
-        yield "6e857d96: its logit is {800} below the other", -run.very_wrong[1]
-        log_p = run.log_softmax(run.very_wrong)[1]
-        yield "0698f28d: true class ${-800}$, so the loss is {800}, as it should", log_p, -log_p
-        yield (
-            "6bd25fc2: about $e^{{-800}}$, underflowed … about {800}.",
-            run.very_wrong[1],
-            -run.log_softmax(run.very_wrong)[1],
-        )
-        yield (
-            "f3ba9076: 1e-{12})`. That reports {27.6} here",
-            12,
-            -np.log(run.softmax(run.very_wrong)[1] + 1e-12),
-        )
-        yield "28ec9686: `[0, {-800}]` and `[{1000}, {1001}]`", run.very_wrong[1], 1000, 1001
-        yield (
-            "81d92801: the careful model's {0.595}",
-            run.cross_entropy(np.log(run.careful), run.labels),
-        )
+        yield "6fe36c3e: bring KL below {<0.01}", near
+        yield "c01ef36d: $[{0.7}, 0, 0]$ bring KL below {<0.01}", np.log(0.5 / 0.25), near
+        yield "c01ef36d: the loss is about {0.00009}", -special.log_softmax([5, -5, -5])[0]
 
     def figures(self, run):
         curve = {"x": run.p_true, "curves": {"": -np.log(run.p_true)}}
