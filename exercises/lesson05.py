@@ -39,7 +39,7 @@ def _bias_from(reduce: Callable[[np.ndarray], Any]) -> _Pair:
 
 LOGIT_GRADIENT = Question(
     "logit_gradient",
-    "Finish the derivative",
+    "The gradient by hand",
     [0.7, -0.8, 0.1],
     "Each entry is the prediction minus the label.",
     [
@@ -330,4 +330,4 @@ NUDGE_EACH = Code(
     ],
 )
 
-EXERCISES = [BEST_RATE, LOGIT_GRADIENT, GRADIENTS, NUDGE_EACH, REPEATED_BATCH]
+EXERCISES = [LOGIT_GRADIENT, GRADIENTS, REPEATED_BATCH, NUDGE_EACH, BEST_RATE]

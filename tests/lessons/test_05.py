@@ -109,54 +109,41 @@ class TestLesson(EveryLesson):
         losses = any_seed.losses
         assert losses[0] == approx(np.log(3)) and 0.2 < losses[-1] < 0.26
         assert any_seed.dW == approx(any_seed.dW_measured, abs=1e-8)
+        assert any_seed.db == approx(any_seed.db_measured, abs=1e-8)
+
+    def test_the_formula_gives_the_measured_slopes(self, lesson):
+        assert lesson.slopes == approx(lesson.p - lesson.Y, abs=1e-6)
+
+    def test_a_step_adds_x_to_the_true_class_and_takes_it_from_the_others(self, lesson):
+        x, W, b = np.array([[2.0, -1.0]]), np.zeros((2, 3)), lesson.o[0]
+        stepped, _ = lesson.sgd_step(x, lesson.cat, W, b, 1)
+        assert stepped == approx(-lesson.outer)
+        assert np.sign(stepped / x.T).tolist() == [[-1, 1, -1]] * 2
+
+    def test_a_small_step_changes_the_loss_by_the_rate_times_the_squared_slopes(self, lesson):
+        X, y, W, b = lesson.X, lesson.labels, lesson.W, lesson.b
+        before, _ = training.evaluate(X, y, W, b)
+        after, _ = training.evaluate(X, y, *lesson.sgd_step(X, y, W, b, 1e-5))
+        squares = (lesson.dW**2).sum() + (lesson.db**2).sum()
+        assert after - before == approx(-1e-5 * squares, rel=1e-3)
 
     def claims(self, run):
         parameters = 784 * 10 + 10
-        factors = [path[1] for path in run.paths.values()]
         shrunk = np.divide(run.before, run.after)
+        rates = [(1 - path[1]) / 2 for path in run.paths.values()]
         yield "5d22b075: We have {7850} numbers", parameters
         yield r"5d22b075: ${784} \times {10}$ weights", 28 * 28, 10
-        yield (
-            r"4b19aedc: with $\eta = {0.1}$, … $1 - {0.1} \times 2 = {0.8}$",
-            0.1,
-            0.1,
-            run.descend(0.1)[1],
-        )
-        yield (
-            r"80f22ea8: At rate {0.03} the factor $1 - 2\eta$ is {0.94}, so progress",
-            0.03,
-            factors[0],
-        )
-        yield "80f22ea8: At {0.3} it is {0.4}, and", 0.3, factors[1]
-        yield "80f22ea8: At {1.02} it is ${-1.04}$", 1.02, factors[2]
-        yield "3eb8e94f: for $p = [{0.7}, {0.2}, {0.1}]$", 0.7, 0.2, 0.1
-        yield "04ae7287: a factor of less than {<5}, and the gradient by more than {>30}", *shrunk
+        yield "fd393b6d: At rate {0.03} … At {0.3} … At {1.02}", *rates
+        yield "9c6df148: {150} points", len(run.X)
+        yield r"40a95bf0: $\ln 3 \approx {1.099}$", run.losses[0]
+        yield "08721373: After {100} more steps at rate {0.1} … at rate {30}?", 100, 0.1, 30
+        yield "08721373: get the loss below {<0.25} in ten steps", self.after(run, [3] * 10)[0]
+        yield "bf2b4dd5: At rate {0.1} … one of {150} … At rate {30}", 0.1, len(run.X), 30
+        yield "a2051c87: a factor of less than {<5}, but the gradient by more than {>30}", *shrunk
+        yield "c85b8636: which is {15700} times", 2 * parameters
+        yield "c85b8636: we draw {500} of each size", len(run.tries[10])
         yield "4ab1c4da: one exact step reaches {0.41} at best", np.min(run.race, axis=0)[1]
         yield r"0b3e3bd4: That is 0 at $\eta = {0.1}$, … passes {0.2}.", 1 / (2 * 5), 2 / (2 * 5)
-        yield "49a20f5c: {150} points", len(run.X)
-        yield "9c6df148: {150} points", len(run.X)
-        yield "04ae7287: {150} points", len(run.X)
-        yield "bf2b4dd5: {150} points", len(run.X)
-        yield "c85b8636: which is {15700} times", 2 * parameters
-        yield "9dc19c1f: We pick {500} random minibatches", len(run.tries[10])
-        yield r"40a95bf0: $\ln 3 \approx {1.099}$", run.losses[0]
-        rate = next(lr for lr in (0.1, 0.3, 1) if run.train(lr, 10, 10)[2] == run.losses)
-        yield (
-            "dc87d017: The rate is {0.3}, and each epoch has {15} steps",
-            rate,
-            (len(run.losses) - 1) / 10,
-        )
-        yield (
-            "4ab1c4da: cut {60000} images into batches of {256}, … {235} steps",
-            60_000,
-            256,
-            np.ceil(60_000 / 256),
-        )
-        yield "08721373: happens at rate {30}?", 30
-        yield "08721373: get the loss below {<0.25} in ten steps", self.after(run, [3] * 10)[0]
-        yield "bf2b4dd5: At rate {0.1} the boundaries", 0.1
-        yield "08721373: After {100} more steps at rate {0.1}", 100, 0.1
-        yield "bf2b4dd5: At {30}, one batch", 30
 
     def figures(self, run):
         paths = {f"rate {lr}": (1 - 2 * lr) ** np.arange(13) for lr in (0.03, 0.3, 1.02)}
