@@ -97,7 +97,7 @@ def test_a_lesson_and_a_teachers_exercise_run_in_a_new_environment(source, tmp_p
         installed = environment / "etc" / "jupyter" / shipped.relative_to(config)
         assert installed.read_bytes() == shipped.read_bytes()
     show = environment / "share" / "jupyter" / "labextensions" / "softmax-course-slides"
-    assert sorted(os.listdir(show)) == ["package.json", "show.css", "show.js"]
+    assert sorted(os.listdir(show)) == ["package.json", "schemas", "show.css", "show.js"]
     packages = run(*UV, "pip", "freeze", "--python", environment)
     assert "jupyterlab==" in packages and not re.search(
         "(pytest|playwright|mypy|scipy)==", packages

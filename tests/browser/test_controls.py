@@ -105,7 +105,7 @@ def test_dragging_a_logits_bar(open_lesson, number, kind, limit):
     expect(w.box("dog")).to_have_value(str(limit))
     w.swipe(bars, (0.8, 0.45), (0.8, 0.3), (0.8, 0.01))
     w.says(f"chicken −{limit}\\.")
-    w.box("target: cat's share of the rest" if number == "04" else "chicken").focus()
+    w.box("true q: cat's share of the rest" if number == "04" else "chicken").focus()
     w.press(*["Tab"] * (5 if number == "03" else 1))
     expect(bars).to_be_focused()
     w.press("ArrowLeft", *["Shift+ArrowUp"] * 40)
