@@ -1,13 +1,15 @@
 import re
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import special
 
 from helpers import training
-from helpers.model import cross_entropy
+from helpers.model import accuracy, cross_entropy
 from tests.lessons.common import EveryLesson, final_scores, planes, tiles, two_panels, values
 from tests.pictures import assert_runs, move
+from tools import lessons
 from tools.lessons import ROOT
 
 GOAL = 0.48  # of the widget: a validation loss
@@ -54,9 +56,16 @@ class TestLesson(EveryLesson):
             swings.append(swing(np.array(widget._runs[0].points)[:, 1:]))
         assert swings[0] > 1.5 * swings[1]
 
-    def test_the_loop_matches_its_twin(self, any_seed):
-        assert any_seed.W == approx(any_seed.W_twin, abs=1e-4)
-        assert any_seed.b == approx(any_seed.b_twin, abs=1e-4)
+    def cell(self, name):
+        return next(cell.source for cell in lessons.read(self.path()).cells if cell.id == name)
+
+    def test_the_loop_in_the_solution_does_what_the_options_of_train_do(self, any_seed):
+        names, data = dict(any_seed.namespace), (any_seed.sample, any_seed.fit_set.labels[:3000])
+        exec(lessons.snippets(self.cell("1acb93ad"))[1], names)
+        by_hand = names["train_by_hand"](*data, lr=0.2, epochs=2, momentum=0.9, l2=0.001)
+        twin = any_seed.steady_train(data, lr=0.2, epochs=2, l2=0.001)
+        for ours, theirs in zip(by_hand, twin, strict=True):
+            assert ours == approx(theirs, abs=1e-4)
 
     def test_the_steep_direction_is_the_average_image(self, lesson):
         assert (
@@ -78,7 +87,7 @@ class TestLesson(EveryLesson):
         assert swing(run.plain) > 0.06 and swing(run.centred) < swing(run.plain) / 4
         assert (run.with_momentum[:, 0] < run.centred[:, 0]).all()
         assert swing(run.high_rate) > 2 * swing(run.with_momentum)
-        means = [run.last_epoch(scores)[0] for scores in run.runs.values()]
+        means = [run.last_epoch(results)[0] for results in run.runs.values()]
         assert means[3] < min(means[:3]) and np.ptp(run.with_decay[-4:, 1]) < 0.005
         assert np.ptp(run.plain[-7:, 1]) > 0.03  # several points apart
 
@@ -86,15 +95,22 @@ class TestLesson(EveryLesson):
         without = any_seed.experiment(lr=2, centre=True, decay=True)
         assert without[-1] == approx(any_seed.with_decay[-1], abs=0.005)
 
+    def test_only_the_penalty_spreads_the_weights(self, any_seed):
+        free, held = any_seed.shared.values()
+        assert np.ptp(free) > 0.5 and np.ptp(held) < 0.005
+
     def test_the_penalty_helps_only_with_little_data(self, any_seed):
         fitted, few, many = np.transpose(list(any_seed.losses.values()))
-        assert fitted[0] < few[0] / 5
-        assert (
-            few[1] < few[0] < few[2] and (np.diff(many) > 0).all() and (np.diff(fitted) > 0).all()
-        )
+        assert fitted[0] < few[0] / 5 and few[2] < few[0] < few[3]
+        assert many[2] > many[0] + 0.01 and many[1] == approx(many[0], abs=0.002)
+
+    def test_the_benchmark_compares_scikit_learn_with_this_model(self, lesson):
+        published = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
+        stated = float(re.search(r"own model, five epochs \| ([\d.]+)%", published)[1])
+        assert f"{stated:.1f}%" == f"{lesson.final_accuracies[1]:.1%}"
 
     def test_the_ceiling(self, any_seed):
-        assert 1 / 8 < 1 - any_seed.final_scores[0] < 1 / 7
+        assert 1 / 8 < 1 - any_seed.final_accuracies[0] < 1 / 7
 
     def test_one_vs_rest_is_close_at_its_own_rate(self, any_seed):
         joint, separate = (
@@ -105,18 +121,47 @@ class TestLesson(EveryLesson):
         assert abs(joint[1] - separate[1]) < 0.01
         assert np.ptp(np.quantile(any_seed.totals, [0.05, 0.95])) > 0.5
 
-    def test_xor_needs_a_new_feature(self, any_seed):
-        assert any_seed.flat_loss == approx(np.log(2), abs=0.005) and any_seed.flat_accuracy < 0.78
-        assert any_seed.bent_accuracy == 1
+    def test_xor_needs_a_hidden_layer(self, any_seed):
+        run = any_seed
+        assert run.flat_loss == approx(np.log(2), abs=0.005) and run.flat_accuracy < 0.78
+        assert accuracy(run.network(run.points), run.sides) == 1
+
+    def hidden_layer(self, lesson, seed, steps):
+        """The names that the cell's loop leaves, after that many steps."""
+        points, sides = lesson.xor(seed)
+        names = {**lesson.namespace, "SEED": seed, "points": points, "sides": sides}
+        loop = self.cell("ca695867").partition("say(")[0]
+        exec(loop.replace("range(200)", f"range({steps})"), names)
+        return names
+
+    @pytest.mark.parametrize("seeds", [10, pytest.param(200, marks=pytest.mark.full)])
+    def test_the_hidden_layer_solves_xor_at_every_seed(self, lesson, seeds):
+        for seed in range(seeds):
+            got = self.hidden_layer(lesson, seed, steps=200)
+            assert accuracy(got["network"](got["points"]), got["sides"]) == 1, seed
+
+    def test_the_hidden_layer_steps_down_its_true_gradient(self, lesson):
+        before, after = (self.hidden_layer(lesson, 0, steps) for steps in (3, 4))
+
+        def loss(name, change):
+            V, c, W, b = (before[key] + (change if key == name else 0) for key in "VcWb")
+            return cross_entropy(np.maximum(0, before["X"] @ V + c) @ W + b, before["sides"])
+
+        for name in "VcWb":
+            u = np.random.default_rng(0).normal(size=before[name].shape)
+            slope = (loss(name, 1e-7 * u) - loss(name, -1e-7 * u)) / 2e-7
+            gradient = (before[name] - after[name]) / before["lr"]
+            assert (gradient * u).sum() == approx(slope, abs=1e-6), name
 
     def claims(self, run):
         steep = run.curvatures[1]
         published = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
         benchmark = (ROOT / "benchmarks" / "accuracy.py").read_text(encoding="utf-8")
-        tuned, converged = (
-            float(re.search(rf"{row}.*?([\d.]+)%", published)[1]) / 100
-            for row in ("five seeds", "converged")
-        )
+
+        def figure(before):
+            return float(re.search(rf"{before}\D*(\d[\d.e-]*\d)", published)[1])
+
+        tuned, converged = figure("five seeds") / 100, figure("prints it") / 100
         yield "b0262bff: Is {83}% the limit", 0.83
         yield r"0a695ca0: (w_0^2 + {20} \, w_1^2)$, … The numbers 1 and {20} are", steep, steep
         yield r"0a695ca0: $[w_0, {20} \, w_1]$, … $1 - {20}\eta$", steep, steep
@@ -147,7 +192,7 @@ class TestLesson(EveryLesson):
         yield r"786002f5: Take $\beta = {0.9}$", 0.9
         yield r"9d8318c5: (1 - \beta) = {10}$. … \approx {0.53}$", *np.abs(velocity)
         yield "cdd83669: At rate {0.2}, plain SGD", 0.2
-        yield r"1fb8b088: $\beta = {0.9}$ makes steady steps ten times", 1 - 1 / 10
+        yield r"1fb8b088: the usual $\beta = {0.9}$", 0.9
         few, many = len(run.small_set[1]), len(run.half_set[1])
         yield "ca0db4c1: on {250} images and on {25000}, for", few, many
         yield (
@@ -155,22 +200,29 @@ class TestLesson(EveryLesson):
             [100 * np.ceil(few / 256), np.ceil(many / 256)],
         )
         yield "52a44c04: With {250} images and no penalty", few
-        yield "52a44c04: With {25000} images, each seen only once", many
+        helpful = min(run.losses, key=lambda l2: run.losses[l2][1])
+        yield "52a44c04: A strength of {0.01} lowers", helpful
+        yield "52a44c04: With {25000} images, {0.01} does harm", many, helpful
+        yield "52a44c04: the same prior gives {0.0001}", helpful * few / many
         yield "a0d54786: a validation loss below {0.48} with", GOAL
         yield "466e1b36: momentum at rate {0.2} still", 0.2
         yield "3830987b: five epochs on all {60000} images", len(run.train_set.labels)
-        yield "de88d307: A little over {>84}%, and", run.final_scores[1]
-        yield "de88d307: A little over {~84}%, and", run.final_scores[1]
+        yield "de88d307: A little over {>84}%, and", run.final_accuracies[1]
+        yield "de88d307: A little over {~84}%, and", run.final_accuracies[1]
         yield "de88d307: with {20} epochs for each", int(re.search(r"epochs=(\d+)", benchmark)[1])
-        yield "de88d307: no penalty, and scores about {84.5}%", tuned
-        yield "de88d307: stops falling. It scores about {84.7}%", converged
-        yield "de88d307: scores {84.2}%. All three", 0.842
-        p = run.final_scores[1]
-        assert np.abs(p - np.array([tuned, converged, 0.842])).max() < 2 * np.sqrt(
-            p * (1 - p) / 10_000
-        )
-        yield "de88d307: our score's {95}% interval", 0.95
-        yield "de88d307: short runs on {10000} images", len(run.part[1])
+        yield "de88d307: and gets about {84.5}%", tuned
+        yield "de88d307: It reaches {84.65}%", converged
+        yield "de88d307: the same {10000} test images", len(run.test_set.labels)
+        theirs, ours = figure("alone is right on"), figure("model alone on")
+        gain, error = figure("difference is"), figure("standard error of")
+        assert (theirs - ours) / 100 == approx(gain) and gain > 2 * error
+        assert np.sqrt(theirs + ours) / 100 == approx(error, abs=0.005)
+        yield "de88d307: right on {129} images, and our model alone on {92}", theirs, ours
+        yield "de88d307: The gain is {0.37} points", gain
+        yield "de88d307: the root of {129} + {92} images, or {0.15} points", theirs, ours, error
+        yield "de88d307: gets {84.2}% with no softmax", 0.842
+        yield "de88d307: three rates, on {10000} images", len(run.part[1])
+        p = run.final_accuracies[1]
         yield (
             "9b715aea: stops between {>84}% and {<85}%",
             [p, tuned, converged],
@@ -178,13 +230,13 @@ class TestLesson(EveryLesson):
         )
         yield r"2028b757: The loss is $\ln 2 \approx {0.69}$", run.flat_loss
         yield "513fe340: nn.Linear({784}, {10})", *run.final[0].shape
-        yield "0d7ebaed: nn.Linear({784}, {10})", *run.final[0].shape
+        yield "0d7ebaed: images / {255}", np.iinfo(run.train_set.images.dtype).max
+        yield "0d7ebaed: by as much as {<0.00001}", figure("differ by at most")
         yield "logits_or_probabilities: cannot fall below {1.46}", -np.log(np.e / (np.e + 9))
         yield (
             "logits_or_probabilities: into about [{0.58}, {0.21}, {0.21}]",
             *special.softmax([1, 0, 0]),
         )
-        yield "8e418e7b: your first loss is about {2.3}", np.log(10)
 
     def figures(self, run):
         def runs(series):
@@ -196,8 +248,8 @@ class TestLesson(EveryLesson):
         zigzag = [-10, 1] * (1 - 0.095 * run.curvatures) ** np.arange(16)[:, None]
         faster = {"+ momentum": run.with_momentum, "centred": run.centred}
         models = {
-            "two features": lambda X: X @ run.flat.W + run.flat.b,
-            "with their product": lambda X: run.with_product(X) @ run.bent.W + run.bent.b,
+            "softmax regression": lambda X: X @ run.flat.W + run.flat.b,
+            "with a hidden layer": run.network,
         }
         return {
             "cdd83669": runs({"plain": run.plain}),
