@@ -1,16 +1,16 @@
 from functools import cache
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 from scipy import optimize, special
 
-from helpers.datasets import PENGUINS, load_table, split
+from helpers.datasets import PENGUINS, load_table
 from helpers.exercises import check
-from helpers.training import evaluate, train
+from helpers.training import evaluate
 from softmax_course.checker.course import by_name
 from tests.homework.common import EverySet, verdict
+from tests.running import run as run_notebook
 from tools import lessons
 
 
@@ -30,29 +30,14 @@ def settled(strength):
 
 @cache
 def lesson_12_on_sex():
-    """The steps of lesson 12 that the model report describes, without its other experiments."""
+    """Lesson 12 on another target, without the side experiments, which choose nothing."""
+    lesson = lessons.read(lessons.named("12"))
+    aside = {"e8b6fbc9", "spoiled", "norms", "remedies", "weights"}
+    lesson.cells = [cell for cell in lesson.cells if cell.id not in aside]
+    (cell,) = [cell for cell in lesson.cells if cell.id == "the-table"]
+    cell.source = cell.source.replace('"species"', '"sex"')
     with pytest.warns(UserWarning, match="left out"):
-        X, labels, class_names, feature_names = load_table(PENGUINS, "sex")
-    training, validation, test = split(labels)
-    Z = (X - X[training].mean(axis=0)) / X[training].std(axis=0)
-
-    def fit(lr, epochs, l2=0):
-        options = {"lr": lr, "epochs": epochs, "l2": l2, "batch_size": 64, "decay": True}
-        return train(Z[training], labels[training], **options)
-
-    def best(models):
-        return np.argmin([evaluate(Z[validation], labels[validation], m.W, m.b)[0] for m in models])
-
-    rates = 10.0 ** np.arange(-8, 1)
-    best_lr = rates[best([fit(lr, 100) for lr in rates])]
-    candidates = [fit(best_lr, 500, l2) for l2 in (0, 0.001, 0.01, 0.1)]
-    chosen = best(candidates)
-    W, b = candidates[chosen].W, candidates[chosen].b
-    counts = np.eye(2)[labels[test]].T @ np.eye(2)[(Z[test] @ W + b).argmax(axis=1)]
-    right, n = counts.trace(), len(X)
-    p = (right + 2) / (len(test) + 4)
-    low, high = p + np.array([-1.96, 1.96]) * np.sqrt(p * (1 - p) / (len(test) + 4))
-    return SimpleNamespace(**locals())
+        return run_notebook(lesson)
 
 
 class TestSet(EverySet):
@@ -102,18 +87,19 @@ class TestSet(EverySet):
         yield "d5ae5076: leaves {165} females and {168} males", *np.bincount(report.labels)
         sizes = len(report.training), len(report.validation), rows
         yield "d5ae5076: gave {199} rows for training, {67} for validation and {67} for", *sizes
-        yield "d5ae5076: a rate of {1} from", report.best_lr
+        yield "d5ae5076: a rate of {1} … and {200} epochs", report.best_lr, report.best_epochs
+        yield "d5ae5076: a penalty of {0.01} from", report.best_l2
         yield (
-            "d5ae5076: gets {63} of the {67} test birds right. That is {94}%",
+            "d5ae5076: gets {62} of the {67} test birds right. That is {93}%",
             report.right,
             rows,
             report.right / rows,
         )
-        yield "d5ae5076: a {95}% interval from {85}% to {98}%", 0.95, report.low, report.high
-        yield 'd5ae5076: answering "male" scores {51}%', counts[1].sum() / rows
+        yield "d5ae5076: a {95}% interval from {83}% to {97}%", 0.95, report.low, report.high
+        yield 'd5ae5076: answering "male" gets {51}%', counts[1].sum() / rows
         shares = counts[0, 0] / counts[0].sum(), counts[0, 0] / counts[:, 0].sum()
-        yield "d5ae5076: their recall is {91}%, and their precision {97}%", *shares
-        yield "d5ae5076: {3} mistakes for females against {1} for males", counts[0, 1], counts[1, 0]
+        yield "d5ae5076: their recall is {91}%, and their precision {94}%", *shares
+        yield "d5ae5076: {3} mistakes for females against {2} for males", counts[0, 1], counts[1, 0]
 
     def model_report(self):
         return lessons.tagged(lessons.read(self.path()), "solution")[-1].source.partition("|")[0]
@@ -121,8 +107,14 @@ class TestSet(EverySet):
     def test_the_rest_of_the_model_report(self):
         report = lesson_12_on_sex()
         assert report.class_names == ["female", "male"]
-        assert report.labels[report.training].mean() > 0.5 and report.chosen == 0
-        assert report.feature_names[np.ptp(report.W, axis=1).argmax()] == "body_mass_g"
+        assert report.labels[report.training].mean() > 0.5
+        assert [len(tried) for tried in (report.rates, report.lengths, report.penalties)] == [
+            9,
+            7,
+            4,
+        ]
+        largest = np.ptp(report.final.W, axis=1).argsort()[-2:]
+        assert report.feature_names.index("body_mass_g") in largest
         years = report.X[:, report.feature_names.index("year")]
         assert [len(set(years[p])) for p in (report.training, report.validation, report.test)] == [
             3

@@ -1,4 +1,5 @@
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class TestLesson(EveryLesson):
     def test_categories_need_one_hot_features(self, any_seed):
         run = any_seed
         assert run.rain_accuracy(run.town[:, None] * 1.0) == approx(2 / 3)
-        assert run.rain_accuracy(run.one_hot_features(run.town, [0, 1, 2])) == 1
+        assert run.rain_accuracy(np.eye(3)[run.town]) == 1
         columns = [name.partition("=")[0] for name in run.feature_names]
         assert (columns.count("island"), columns.count("sex")) == (3, 2)
 
@@ -59,7 +60,8 @@ class TestLesson(EveryLesson):
     def test_the_preparation_uses_the_training_rows_alone(self, any_seed):
         run = any_seed
         assert np.isnan(run.dW).all() and np.isfinite(run.Z).all()
-        assert run.mean == approx(np.nanmean(run.X[run.training], axis=0))
+        gap = np.full(run.d, np.nan)
+        assert run.fill(run.X[run.training], gap) == approx(np.nanmean(run.X[run.training], axis=0))
         assert run.Z[run.training].mean(axis=0) == approx(0, abs=1e-9)
         assert run.Z[run.training].std(axis=0) == approx(1)
         assert (run.predict(run.X[run.test]).argmax(axis=1) == run.predicted).all()
@@ -71,12 +73,35 @@ class TestLesson(EveryLesson):
         run = any_seed
         for part in run.curves.values():
             assert part[-1][0] < part[0][0] / 5
-        assert run.spoiled_curves["training"][-1][1] == 1
-        loss = np.array(run.spoiled_curves["validation"])[:, 0]
-        assert loss[-1] > 2 * loss[0]
-        assert run.losses[:, 1].argmin() == 3 and run.losses[-1, 1] < run.losses[0, 1] * 2 / 3
-        assert run.losses[-1, 0] > 2 * run.losses[0, 0]  # a strong penalty does harm
-        assert run.losses[0, 0] - run.losses[:, 0].min() < 0.005
+        assert run.spoiled_curves["training"][-1, 1] > 0.95
+        loss = run.spoiled_curves["validation"][:, 0]
+        assert loss[-1] > max(2 * loss[0], run.baseline[0]) and run.lengths[loss.argmin()] <= 3
+
+    def test_either_remedy_more_than_halves_the_spoiled_loss(self, any_seed):
+        longest, penalised, stopped = any_seed.remedies.values()
+        assert stopped <= penalised < longest / 2
+
+    def test_the_folds_share_out_every_class_and_hold_no_test_row(self, any_seed):
+        run = any_seed
+        assert sorted(np.concatenate(run.folds)) == sorted({*range(run.n)} - {*run.test})
+        assert np.ptp([run.class_counts(fold) for fold in run.folds], axis=0).max() <= 1
+
+    def test_a_held_out_row_cannot_change_the_model_that_it_tests(self, lesson):
+        fold, X = lesson.folds[0], lesson.X.copy()
+        X[fold[0]] *= 9
+        with patch.dict(lesson.namespace, evaluate=lambda X, labels, W, b: [W]):
+            weights = lesson.held_out_loss(fold, 0)
+            with patch.dict(lesson.namespace, X=X):
+                assert np.array_equal(weights, lesson.held_out_loss(fold, 0))
+
+    def test_the_folds_differ_but_agree_that_a_strong_penalty_does_harm(self, any_seed):
+        free, *_, strongest = any_seed.losses
+        assert free.max() > 2 * free.min() and (strongest > free).all()
+
+    def test_a_new_prior_reweights_the_probabilities(self, lesson):
+        prior, P = np.array([0.1, 0.7, 0.2]), lesson.predict(lesson.X)
+        wanted = P * prior / lesson.shares
+        assert lesson.predict(lesson.X, prior) == approx(wanted / wanted.sum(axis=1)[:, None])
 
     def test_the_rows_are_separable_and_only_a_penalty_stops_the_weights(self, any_seed):
         run = any_seed
@@ -130,17 +155,17 @@ class TestLesson(EveryLesson):
         with pytest.warns(UserWarning, match="one or two examples|under three") as caught:
             run = run_notebook(notebook)
         assert len(caught) == 2 and run.K == 10 and np.abs(run.Z).max() < 20
-        assert run.losses[:, 0].min() < run.baseline[0]
+        assert run.validated(run.final, run.Z)[0] < run.baseline[0]
 
         shown = [v.alt if isinstance(v, Picture) else repr(v) for v in run.shown.values()]
         said = " ".join([*shown, *run.printed.values(), *texts(run.live[0])])
         assert "sort 8" in said and not re.search("Adelie|bill_|[Pp]enguin|T-shirt", said)
 
-        def recall(b):
-            answers = (run.Z @ run.final.W + b).argmax(axis=1)
+        def recall(prior):
+            answers = run.predict(run.X, prior).argmax(axis=1)
             return run.balanced_accuracy(run.labels, answers)
 
-        assert recall(run.final.b - np.log(run.shares)) > recall(run.final.b)
+        assert recall(np.ones(run.K) / run.K) > recall(run.shares)
 
     def claims(self, run):
         raw, standardised = (scores[:, 1] for scores in run.sweep.values())
@@ -155,14 +180,14 @@ class TestLesson(EveryLesson):
         yield "28fa79d5: a validation accuracy of {95}%", 0.95
         yield "28fa79d5: two classes gives {50}%", 1 / 2
         yield "28fa79d5: finds about {95}% of the ill", 0.95
-        yield 'a4c7d223: "healthy" scores {97}%', 0.97
+        yield 'a4c7d223: "healthy" gets {97}%', 0.97
         yield "imbalanced_accuracy: is right for {97}% of the patients", 0.97
-        yield "056abcc1: the accuracy to beat is about {~43}%", run.baseline[1]
+        yield "balanced: the accuracy to beat is about {~43}%", run.baseline[1]
         yield "368fec93: a learning rate of {0.1}, which worked", 0.1
         assert run.unscaled[0] > 1000  # "in the thousands or more"
         yield "counts-twice: is {1000} times as large moves the logits a million", np.sqrt(1e6)
         yield (
-            "5a881761: stays below {<80}% at every rate. … gets over {>95}%",
+            "widget-question: stays below {<80}% at every rate. … gets over {>95}%",
             raw,
             standardised.max(),
         )
@@ -172,12 +197,10 @@ class TestLesson(EveryLesson):
         yield "1dd1bf0d: at rate {100} the accuracy is above {>90}%", 100, three_epochs(run, 100)[1]
         yield "0310f2ee: and end below {<0.05}.", ends
         yield "spoiled-copy: It gets {100} useless columns", run.Z_spoiled.shape[1] - run.d
-        yield "separable: A training accuracy of {100}% proves", 1
-        yield "422dbc44: gets at least {>99}% of the training rows", run.curves["training"][-1][1]
-        yield "why-196: has {95}% of its area within {1.96} standard", 0.95, z
+        yield "eebcb241: has {95}% of its area within {1.96} standard", 0.95, z
         yield "eebcb241: **{95}% confidence interval** … minus {1.96} SE", 0.95, z
         yield "eebcb241: that {95}% of such intervals", 0.95
-        yield "plus-four: made-up tests of {70} rows", 70
+        yield "eebcb241: made-up tests of {70} rows", 70
         yield (
             "61caae4a: accuracy of {98}%, … only about {~75}% of the time",
             0.98,
