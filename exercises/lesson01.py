@@ -18,7 +18,7 @@ RENUMBERING = Question(
     "renumbering",
     "Predict a renumbering",
     "c",
-    "The numbers are the targets, so new numbers make a new problem, easier or harder.",
+    "The model is fitted to the numbers, so new numbers make a new problem, easier or harder.",
     [
         Mistake(
             "only_names",

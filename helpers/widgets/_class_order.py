@@ -19,7 +19,7 @@ from softmax_course.figures.style import listed
 
 
 class ClassOrder(LiveFigure):
-    """`outputs_for(numbering)` fits; `rounded_accuracy(outputs, targets)` scores on `labels`."""
+    """`outputs_for(numbering)` fits; `rounded_accuracy(outputs, numbers)` judges on `labels`."""
 
     @checked
     def __init__(

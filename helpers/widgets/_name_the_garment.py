@@ -16,11 +16,11 @@ from softmax_course.figures.live import LiveFigure
 from softmax_course.figures.panels import Tile, caption
 
 _ROUND = 10
-_PUBLISHED_HUMAN_SCORE = 0.835  # from the README of Fashion-MNIST
+_PUBLISHED_ACCURACY = 0.835  # from the README of Fashion-MNIST
 
 
 class NameTheGarment(LiveFigure):
-    """Name ten random images of `data`, and see the score beside guessing and other people's."""
+    """Name ten random images of `data`, and see the accuracy beside guessing and other people's."""
 
     @checked
     def __init__(self, data: tuple[Any, Any], *, seed: Seed = 0) -> None:
@@ -35,14 +35,14 @@ class NameTheGarment(LiveFigure):
     def draw(self, figure: Figure) -> list[Artist]:
         left, right = figure.subplots(1, 2, width_ratios=[1, 1.35])
         self._tile = Tile(left)
-        others = right.barh([1, 2], [_PUBLISHED_HUMAN_SCORE, 0.1], 0.6, color="#AAAAAA")
+        others = right.barh([1, 2], [_PUBLISHED_ACCURACY, 0.1], 0.6, color="#AAAAAA")
         right.bar_label(others, fmt="{:.1%}", padding=4)
         (self._bar,) = right.barh(0, 0, 0.6, color=style.MAIN)
         right.set_yticks(range(3), [tr("you"), tr("people\n(published)"), tr("guessing")])
         right.set(xlim=(0, 1.3), ylim=(2.5, -0.5), xticks=[0, 0.5, 1], xlabel=tr("accuracy"))
         style.as_percent(right.xaxis)
-        self._score, self._verdict = right.text(0, 0, "", va="center"), caption(right, 11.5)
-        return [*self._tile.artists, self._bar, self._score, self._verdict]
+        self._tally, self._verdict = right.text(0, 0, "", va="center"), caption(right, 11.5)
+        return [*self._tile.artists, self._bar, self._tally, self._verdict]
 
     def changed(self, name: str) -> None:
         if name == "again":
@@ -58,10 +58,10 @@ class NameTheGarment(LiveFigure):
         title = tr("image {} of {}").format(done + 1, _ROUND) if done < _ROUND else tr("finished")
         self._tile.show(self._data.images[self._rows[min(done, _ROUND - 1)]], title)
         self._bar.set_width(right / max(done, 1))
-        self._score.set(text=f"{right} / {done}", x=self._bar.get_width() + 0.02)
+        self._tally.set(text=f"{right} / {done}", x=self._bar.get_width() + 0.02)
         verdict = tr("Which class is it?")
         if done:
             verdict = tr("Right: {}") if truth[-1] == self._answers[-1] else tr("No, that was: {}")
             verdict = verdict.format(class_names()[truth[-1]])
         self._verdict.set_text(verdict)
-        return tr("{} (your score: {} of {}; {})").format(verdict, right, done, title)
+        return tr("{} (right: {} of {}; {})").format(verdict, right, done, title)

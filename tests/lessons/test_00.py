@@ -27,7 +27,7 @@ class TestLesson(EveryLesson):
             game.controls[f"class_{label}"].click()
         assert texts(game)[1] == f"{(truth == np.arange(10)).sum()} / 10"
 
-    def test_the_game_draws_the_image_and_the_three_scores(self, lesson):
+    def test_the_game_draws_the_image_and_the_three_accuracies(self, lesson):
         (game,) = lesson.live
         game.controls["again"].click()
         first, second, third = lesson.train_set.labels[game._rows[:3]]
@@ -37,9 +37,10 @@ class TestLesson(EveryLesson):
         assert_bars(panel(game, "accuracy"), names, [0.835, 0.1, 2 / 3])
         assert (tile(game._tile) == lesson.train_set.images[game._rows[3]]).all()
 
-    def test_the_rows_add_up_to_one_only_with_keepdims(self, lesson):
+    def test_the_rows_get_their_own_number_only_from_a_column(self, lesson):
         assert not np.isclose(lesson.shown["d416f017"], 1).any()
-        assert np.allclose((lesson.B / lesson.totals).sum(axis=1), 1)
+        assert lesson.largest.shape == (2, 1)
+        assert (lesson.A - lesson.largest).max(axis=1).tolist() == [0, 0]
 
     def claims(self, run):
         (n, height, width), tests = run.train_set.images.shape, len(run.test_set.labels)
@@ -48,20 +49,18 @@ class TestLesson(EveryLesson):
         yield "b1ef9c41: {60000} **training** images", n
         yield "b1ef9c41: The {10000} **test** images", tests
         yield "b1ef9c41: {28} by {28}", height, width
-        yield "ea08fb97: {28} by {28}", height, width
-        yield "fd02597f: there are {6000} of each", counts
-        yield "fd02597f: {10}% is the score to beat", counts / n
-        yield "ea08fb97: Guessing scores {10}%, and people score about {83.5}%", counts / n, PEOPLE
+        yield "fd02597f: with {6000} images in each", counts
+        yield "fd02597f: That {10}% is our **baseline**", counts / n
+        yield "ea08fb97: Guessing gets {10}% right, and people about {83.5}%", counts / n, PEOPLE
         yield (
             "de1763ec: lists {83.5}% for people with no fashion expertise, on {1000} test",
             PEOPLE,
             1000,
         )
-        yield "de1763ec: keep {83.5}% in mind", PEOPLE
-        yield "2188095a: 0 for black to {255} for white", run.train_set.images.max()
+        yield "de1763ec: 0 for black to {255} for white", run.train_set.images.max()
         yield "bf0ce1af: from 0 to {255}, and returns", run.train_set.images.max()
         yield "f31c5223: Dividing by {255} turns", run.train_set.images.max()
-        yield "6b31f788: from near 0 to about {~220}", np.median(boot[9:15, 14:17])
+        yield "7c81501a: from near 0 to about {~220}", np.median(boot[9:15, 14:17])
         yield r"7c81501a: ${28} \times {28} = {784}$", height, width, boot.size
         yield "7c81501a: up to {60000} |", n
         yield "7c81501a: features in each | {784} |", boot.size

@@ -62,8 +62,8 @@ class TestLesson(EveryLesson):
     def test_no_single_move_improves_on_the_best_order_that_we_found(self, lesson):
         def accuracy(order):
             numbering = np.argsort(order)
-            targets = numbering[lesson.val_set.labels]
-            return lesson.rounded_accuracy(lesson.scores @ numbering, targets)
+            numbers = numbering[lesson.val_set.labels]
+            return lesson.rounded_accuracy(lesson.scores @ numbering, numbers)
 
         best = np.array([1, 0, 3, 2, 4, 6, 8, 5, 7, 9])
         moved = [np.insert(np.delete(best, i), j, best[i]) for i, j in np.ndindex(10, 10)]
@@ -75,17 +75,15 @@ class TestLesson(EveryLesson):
         assert sum((abs(errors) > 0.5).mean() > 0.5 for errors in by_class) > 5
         assert np.argmax([abs(np.median(errors)) for errors in by_class]) == 6
 
-    def test_a_real_order_helps_only_when_examples_are_few(self, any_seed):
-        number, one_hot, softmax = any_seed.on_all
-        assert softmax > number > one_hot
-        assert any_seed.on_few[0] > max(any_seed.on_few[1:]) + 0.05
+    def test_the_one_number_is_a_blend_of_the_scores_in_any_numbering(self, lesson):
+        assert lesson.shown["d67d5051"]
+        fitted = lesson.least_squares(lesson.scattered[lesson.fit_set.labels])
+        assert lesson.outputs_for(lesson.scattered) == approx(fitted, abs=1e-6)
 
-    def test_no_other_rate_saves_softmax_regression_on_few_examples(self, any_seed):
-        run, settings = any_seed, {"epochs": 200, "centre": True, "momentum": 0.9, "decay": True}
-        for lr in (0.03, 1, 3):
-            model = run.train(run.images, run.grades, lr=lr, **settings)
-            _, accuracy = run.evaluate(run.val_set.images, run.val_grades, model.W, model.b)
-            assert run.on_few[0] > accuracy + 0.05
+    def test_five_scores_do_as_well_as_the_number_though_least_squares_misses_them(self, lesson):
+        rounded = lesson.grade_outputs.round().clip(0, 4)
+        assert (lesson.built_scores.argmax(axis=1) == rounded).all()
+        assert lesson.as_built == lesson.as_number > lesson.as_one_hot + 0.3
 
     def claims(self, run):
         labels, shirts = run.val_set.labels, run.outputs[run.val_set.labels == 6]
@@ -94,56 +92,28 @@ class TestLesson(EveryLesson):
             numbering = np.argsort(garments)
             return run.rounded_accuracy(run.scores @ numbering, numbering[labels])
 
-        yield "3ec6f97d: If the price is {40}, then {39} is", 40, 39
-        yield (
-            "0ec058cb: {50000} images to fit on, and {10000} **validation**",
-            len(run.fit_set.labels),
-            len(labels),
-        )
-        yield "2d5935bf: add them up {1000} images at a time", len(run.chunks[0])
-        yield "d53afb60: Guessing scores {10}%", 1 / 10
-        yield "2ea2b712: a typical shirt gets about {4}", np.median(shirts)
+        best, dress = in_order(1, 0, 3, 2, 4, 6, 8, 5, 7, 9), CLASS_NAMES.index("Dress")
+        both = run.ordinal_accuracy, run.one_hot_accuracy
+        distance = np.linalg.norm(np.subtract(*run.one_hot([2, 9], 10)))
+        yield "164a9832: {50000} to fit on, and {10000}", len(run.fit_set.labels), len(labels)
+        yield "d53afb60: An output such as {3.7}", run.outputs[1]
+        yield "d95c6be2: the baseline of {10}%", 1 / 10
+        yield "2371a870: a typical shirt gets about {4}", np.median(shirts)
+        yield "2e9728f9: gave {39.1}%, {45.6}% and {27.4}%", both[0], run.together, run.apart
         yield "6d8e766b: $(6 - 0)^2 = {36}$", 6**2
-        yield (
-            r"2bb706b3: \approx {1.41}$. Nothing",
-            np.linalg.norm(np.subtract(*run.one_hot([2, 9], 10))),
-        )
-        yield (
-            "c2373cde: from under {<40}% to about {82}%",
-            run.ordinal_accuracy,
-            run.one_hot_accuracy,
-        )
-        yield "d1874494: ten sets of {785} weights", len(run.AtA)
+        yield r"2bb706b3: \approx {1.41}$. Nothing", distance
+        yield "527c4fb8: is an ankle boot ({9})", [labels[0], run.scores[0].argmax()]
+        yield "c2373cde: from under {<40}% to about {82}%", *both
+        yield "c4767700: gives under {<40}%, and about {82}%", *both
         yield "67ea4027: a score of {0.5} for each", 0.5
-        yield (
-            r"67ea4027: $${0.5} \times 0 + {0.5} \times 6 = {3}$$",
-            0.5,
-            0.5,
-            run.class_names().index("Dress"),
-        )
-        yield "4a10b0bb: The original order gave {39.1}%", run.ordinal_accuracy
-        yield "527c4fb8: It is an ankle boot ({9}), and", [labels[0], run.scores[0].argmax()]
-        yield "066d6b38: With {50000} images, softmax", len(run.fit_grades)
-        yield "8bebfeee: beat the {45.6}% that we got", run.together
-        yield "8bebfeee: come near the {82}% of one-hot codes", run.one_hot_accuracy
-        yield "67ea4027: answers *dress* ({3})", run.class_names().index("Dress")
-        yield (
-            "bbf86833: raises the accuracy to about {~42}%",
-            in_order(0, 1, 2, 3, 4, 6, 5, 7, 8, 9),
-        )
-        yield "bbf86833: reaches nearly {48}%", in_order(1, 0, 3, 2, 4, 6, 8, 5, 7, 9)
-        yield (
-            "59d4dbf4: $10! = {3628800}$ numberings. Here are {2000}",
-            math.factorial(10),
-            len(run.results),
-        )
+        yield r"67ea4027: ${0.5} \times 0 + {0.5} \times 6 = {3}$, a *dress*", 0.5, 0.5, dress
+        yield "67ea4027: $10! = {3628800}$. Here are {2000}", math.factorial(10), len(run.results)
         yield "82bf1748: None of {2000} numberings", len(run.results)
-        yield "5170a7e3: on only {100} images", len(run.grades)
-        yield "f10cfe73: With {100} images, ordinal encoding wins", len(run.grades)
-        yield "066d6b38: softmax regression reaches about {~97}%", run.on_all[2]
+        yield "8bebfeee: beat the {45.6}% that we got", run.together
+        yield "bbf86833: raises it to about {~42}%", in_order(0, 1, 2, 3, 4, 6, 5, 7, 8, 9)
+        yield "bbf86833: reaches nearly {48}%", best
+        yield "33a54078: {94}% against {61}%", run.as_number, run.as_one_hot
         yield "066d6b38: So the {61}% was the fault", run.as_one_hot
-        yield "c4767700: that gives under {<40}%", run.ordinal_accuracy
-        yield "c4767700: its own score, and about {82}%", run.one_hot_accuracy
 
     def figures(self, run):
         line = spreads(run.outputs, run.val_set.labels, range(10))

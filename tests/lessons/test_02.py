@@ -11,7 +11,7 @@ from tools import lessons
 
 @cache
 def least_squares():
-    """Lesson 01's accuracy with one-hot targets."""
+    """Lesson 01's accuracy with one-hot codes."""
     return run(lessons.read(lessons.ENGLISH[1])).one_hot_accuracy
 
 
@@ -48,6 +48,7 @@ class TestLesson(EveryLesson):
     def test_the_four_pictures_get_the_answers_that_the_prose_names(self, lesson):
         for scores in (lesson.O, lesson.O + 100, lesson.O * 0.001):
             assert [ANIMALS[k] for k in scores.argmax(axis=1)] == ["dog", "cat", "chicken", "cat"]
+        assert lesson.class_scores(lesson.x, lesson.W, lesson.b) == approx(lesson.O[0])
         assert (lesson.O[[0, -1]] > 0).tolist() == [[True, True, False], [False] * 3]
 
     def test_the_boundaries_are_as_the_prose_describes_them(self, lesson):
@@ -62,6 +63,7 @@ class TestLesson(EveryLesson):
     def claims(self, run):
         x, W, b = run.x, run.W, run.b
         yield "d17a3b59: With {784} pixels and ten classes", len(run.W_average)
+        yield "6e3cc4b8: $x = [{0.9}, {0.1}, {0.8}, {0.2}]$", *x
         yield "6e3cc4b8: the weights ${1}, {-1}, {1.5}, {-1}$ and the bias ${0}$", *W[:, 0], b[0]
         yield (
             r"6e3cc4b8: {0.9} \times {1} + {0.1} \times ({-1}) + "
@@ -70,7 +72,6 @@ class TestLesson(EveryLesson):
             b[0],
             run.O[0, 0],
         )
-        yield "458c5a41: {12} weights and {3} biases in all", W.size, b.size
         yield "458c5a41: | {0.9} | {1} | {2} | {-1} |", x[0], *W[0]
         yield "458c5a41: | {0.1} | {-1} | {1} | {-2} |", x[1], *W[1]
         yield "458c5a41: | {0.8} | {1.5} | {-1} | {-1} |", x[2], *W[2]
@@ -84,7 +85,7 @@ class TestLesson(EveryLesson):
             run.O[0, 2],
         )
         yield "9f241f99: for {28} by {28} images", *run.averages.shape[1:]
-        yield "e89dae84: have $d = {784}$ and $K = {10}$", *run.W_average.shape
+        yield "ef253adf: with $d = {784}$ and $K = {10}$", *run.W_average.shape
         yield "302cc19a: with $d = {784}$", len(run.W_average)
         yield (
             "49ac9fda: {7840} weights and {10} biases, {7850} in all",
