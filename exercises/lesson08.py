@@ -113,7 +113,7 @@ CLASS_ACCURACY = Code(
 
 VOTES = Code(
     "votes",
-    "Derive each pixel's vote",
+    "Compute each pixel's vote",
     lambda x, W, a, c: x * (W[:, a] - W[:, c]),
     [
         Case([0.5, 2.0], [[1.0, 4.0], [3.0, -1.0]], 0, 1),

@@ -89,15 +89,33 @@ class TestLesson(EveryLesson):
             20:23, 22:27
         ].mean() > 0
 
+    def test_the_surest_mistakes_are_bright_and_have_another_class_s_outline(self, any_seed):
+        (images, labels), worst = any_seed.test_set, any_seed.worst
+        lit = images > 25
+        brightness = (images * lit).sum(axis=(1, 2)) / lit.sum(axis=(1, 2))
+        assert (brightness[worst] > np.median(brightness)).sum() > 5
+        outlines = np.array([lit[labels == k].mean(axis=0) for k in range(10)])
+        from_label, from_answer = (
+            ((lit[worst] - outlines[classes[worst]]) ** 2).sum(axis=(1, 2))
+            for classes in (labels, any_seed.predictions)
+        )
+        assert (from_answer < from_label).sum() > 5
+
+    def test_the_votes_and_the_biases_make_the_gap_and_most_votes_cancel(self, any_seed):
+        v, b, logits = any_seed.v, any_seed.b, any_seed.logits[any_seed.i]
+        gap = logits[0] - logits[6]
+        assert v.sum() + b[0] - b[6] == approx(gap, abs=1e-3)
+        assert 0 < gap < min(v[v > 0].sum(), -v[v < 0].sum()) / 2
+
     def claims(self, run):
         yield "38369775: {28} by {28} picture", *run.test_set.images.shape[1:]
         yield "dbd5f1cd: each row adds up to {1000}", run.counts.sum(axis=1)
         yield (
-            "106dbc54: about {~95}% right on trousers, and under {<60}% on shirts",
+            "939b7ae6: about {~95}% right on trousers, and under {<60}% on shirts",
             *run.per_class[[1, 6]],
         )
-        yield '106dbc54: misled by "{84}%"', run.per_class.mean()
-        yield "02611a81: in {12} of the {90} cells", len(run.tops) * (len(run.tops) - 1), 10 * 9
+        yield '939b7ae6: misled by "{84}%"', run.per_class.mean()
+        yield "5c99f449: in {12} of the {90} cells", len(run.tops) * (len(run.tops) - 1), 10 * 9
         yield "8ee5c3f4: When the model says {90}%", 0.9
 
     def figures(self, run):
