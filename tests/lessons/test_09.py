@@ -62,6 +62,7 @@ class TestLesson(EveryLesson):
 
     def test_calibrated_on_test_images(self, any_seed):
         assert any_seed.test_error < 0.018
+        assert any_seed.right[any_seed.sure].mean() > 0.9
         assert any_seed.right[any_seed.near_90].mean() == approx(0.91, abs=0.025)
 
     def test_the_penalty_makes_it_underconfident(self, any_seed):
@@ -81,11 +82,26 @@ class TestLesson(EveryLesson):
         assert any_seed.model.W.sum(axis=0).argmax() == 8
         assert (any_seed.P_inverted.max(axis=1) > 14 / 15).mean() > 0.5  # the last bin
 
+    def test_the_new_biases_are_bayes_rule(self, lesson):
+        shares = np.bincount(lesson.test_set.labels[lesson.shop]) / len(lesson.shop)
+        weighted = lesson.P_old * shares / 0.1
+        assert shares[6] == approx(0.5, abs=0.001)
+        assert lesson.P_new == approx(weighted / weighted.sum(axis=1, keepdims=True), abs=1e-4)
+
+    def test_they_help_in_the_shop_and_harm_on_the_whole_test_set(self, any_seed):
+        before, after, whole = any_seed.results.values()
+        assert after[2] / before[2] == approx(0.5, abs=0.15)
+        assert whole[0] < any_seed.without_l2[0] - 0.03
+        old, new = any_seed.P_old.argmax(axis=1), any_seed.P_new.argmax(axis=1)
+        assert set(new[new != old]) == {6}
+        assert np.median(any_seed.confidence[new != old]) < 0.7  # "the doubtful cases"
+        assert np.bincount(any_seed.test_set.labels, any_seed.right).argmin() == 6
+
     def claims(self, run):
         slid = run.predict(run.distort(run.test_set.images[[2]], slide=4))[0]
+        prepared = run.photos.to_fashion(run.stand_in)
         yield "99274037: the model says {90}%", 0.9
         yield "4182da84: a {90}% claim … claim about {90}%", 0.9, 0.9
-        yield "3f0d4e57: a {90}% claim", 0.9
         yield "a9dace61: its {90}% claims", 0.9
         yield "b721466f: never below {0.1}", 1 / 10
         blind = np.full(10_000, 0.1), run.test_set.labels == 0
@@ -101,14 +117,21 @@ class TestLesson(EveryLesson):
         near = run.confidence[run.near_90]
         yield "3f0d4e57: between {85}% and {95}%", near.min(), near.max()
         yield "e767488f: into {15} equal **bins**", 15
-        yield "8ae2dc18: an accuracy of about {~84}%", run.right.mean()
         yield "5f4a0d55: grows to about {0.02}.", run.with_l2[2]
         yield "31a854b0: We invert all {10000} test images", len(run.test_set.labels)
         yield "dc559d33: a wrong answer with over {>90}% confidence", slid.max()
         yield "96614951: answers ankle boot, at about {~99}%", slid[9]
-        yield "inverted: The model sees {784} numbers", run.prepared.size
-        yield "55c4ba0b: {28} by {28}", *run.prepared.shape
-        yield "7b9a7747: on {120} home photos", 120
+        shop, (before, after, _) = run.test_set.labels[run.shop], run.results.values()
+        yield "3ae77b00: It was {0.1} for every class", np.bincount(run.train_set.labels) / 60_000
+        yield (
+            "3ae77b00: all {1000} shirts and {111} of each other class",
+            (shop == 6).sum(),
+            np.delete(np.bincount(shop), 6),
+        )
+        yield "55c4ba0b: falls to about {~72}% … up to about {~84}%", before[0], after[0]
+        yield "inverted: The model sees {784} numbers", prepared.size
+        yield "55c4ba0b: {28} by {28}", *prepared.shape
+        yield "55c4ba0b: tried {120} home photos", 120
 
     def figures(self, run):
         def diagram(images):
