@@ -16,7 +16,7 @@ from .wrong_softmax import unshifted
 
 COLUMN_LABELS = Code(
     "mend_accuracy",
-    "A perfect model scores 10%",
+    "A perfect model gets 10%",
     lambda logits, labels: accuracy(logits, labels.ravel()),
     [
         Case([[2.0, 1.0], [0.0, 3.0]], [[0], [1]]),
@@ -150,17 +150,18 @@ REPORT = Code(
     [
         Mistake(
             "chosen_on_test",
-            "The test scores still choose the model, so the result is the luckiest of them.",
+            "The test images still choose the model, so the result is the luckiest of their "
+            "accuracies.",
             lambda v, t: t.max(),
         ),
         Mistake(
             "reported_validation",
-            "The choice is fair now, but you report the score that made it, with all its luck.",
+            "The choice is fair now, but you report the accuracy that made it, with all its luck.",
             lambda v, t: v.max(),
         ),
         Mistake(
             "position_not_value",
-            "That is the number of the chosen model. Return its test score.",
+            "That is the number of the chosen model. Return its test accuracy.",
             lambda v, t: v.argmax(),
         ),
         Mistake(

@@ -1,12 +1,30 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from softmax_course.checker.course import by_name
+from softmax_course.notebooks.cells import tags
 from tests.lessons.common import EveryLesson, tiles, two_panels
+from tests.running import run
 from tools import lessons
+
+# Whether each case's symptom has gone, from the lesson's variables.
+GONE = {
+    1: lambda c: c.symptom_1 == 1,
+    2: lambda c: np.allclose(*c.symptom_2),
+    3: lambda c: np.allclose(c.symptom_3, c.expected),
+    4: lambda c: all(ours == approx(theirs) for _, ours, theirs in c.symptom_4),
+    5: lambda c: c.symptom_5 == {0.1: 0, 10: 0},
+    6: lambda c: np.allclose(c.symptom_6, c.healthy, atol=1e-3),
+    7: lambda c: np.allclose(c.symptom_7, c.healthy),
+    8: lambda c: c.symptom_8 == approx(c.healthy[-1][1], abs=1e-3),
+    9: lambda c: (c.symptom_9[:, 0, 0] == -1).all(),
+    10: lambda c: c.symptom_10 == approx(c.honest_10, abs=0.08),  # two standard errors
+    11: lambda c: c.symptom_11 < c.best,
+}
 
 
 class TestLesson(EveryLesson):
@@ -15,10 +33,11 @@ class TestLesson(EveryLesson):
     def test_each_patient_shows_its_symptom(self, any_seed):
         clinic = any_seed
         assert clinic.healthy[-1][1] == approx(0.8, abs=0.03)
+        assert [case for case, is_gone in GONE.items() if is_gone(clinic)] == []
         assert clinic.symptom_1 == approx(0.1, abs=0.005)
         assert not np.allclose(*clinic.symptom_2, atol=0.05)
         assert min(clinic.symptom_3) == approx(1.461, abs=0.001)
-        assert clinic.symptom_4[-1][1] == approx(16.12, abs=0.01)
+        assert clinic.symptom_4[-1][2] == approx(16.12, abs=0.01)
         assert clinic.symptom_5 == {0.1: 0, 10: 1}
         assert 1.5 < clinic.symptom_6[-1][0] < 1.8
         assert np.array(clinic.symptom_7)[:, 0] == approx(2.3, abs=0.2)
@@ -26,7 +45,34 @@ class TestLesson(EveryLesson):
         assert clinic.symptom_8 < 0.03
         assert clinic.symptom_9[:, 0, 0] == approx(1)
         assert clinic.symptom_10 > 0.95 and clinic.honest_10 < 0.82
-        assert clinic.reported > clinic.later + 0.01
+        assert clinic.symptom_11 > clinic.best + 0.01
+
+    def test_with_the_solutions_every_symptom_goes(self, seed):
+        notebook = lessons.read(self.path())
+        blanks, solutions = (lessons.tagged(notebook, tag) for tag in ("exercise", "solution"))
+        for blank, solution in zip(blanks, solutions, strict=True):
+            blank.source = lessons.snippets(solution.source)[0]
+        clinic = run(notebook, seed)
+        assert [case for case, is_gone in GONE.items() if not is_gone(clinic)] == []
+        assert clinic.symptom_11 > clinic.best - 0.03  # "a little below"
+
+    @pytest.mark.parametrize(
+        ("case", "repair"),
+        [
+            (3, "loss_3 = lambda o, y: cross_entropy(softmax(2 * o), y)"),
+            (4, "loss_4 = lambda o, y: -np.log(softmax(o)[0, y] + 1e-12).mean()"),
+            (7, "take_batch_7 = lambda X, y, order, i, n: (X[i:i + n], y[order[i:i + n]])"),
+            (9, "signed_9 = lambda images: (images - 128).astype(float) / 128"),
+            (11, "report_11 = lambda validation, test: validation.max()"),
+        ],
+    )
+    def test_with_a_wrong_repair_the_symptom_stays(self, lesson, case, repair):
+        cells = lessons.read(self.path()).cells
+        patient = [i for i, c in enumerate(cells) if "exercise" in tags(c)][case - 1]
+        names = dict(lesson.namespace)
+        del names[f"symptom_{case}"]
+        exec(f"{repair}\n{cells[patient + 1].source}", names)
+        assert not GONE[case](SimpleNamespace(**names))
 
     def test_what_the_cases_say_besides(self, lesson):
         logits, y = lesson.logits, lesson.y_val
@@ -79,13 +125,6 @@ class TestLesson(EveryLesson):
 
         assert lesson.check("mend_floor", mended).status == "correct"
 
-    def test_each_answer_cell_starts_as_its_patient(self, lesson):
-        cells = lessons.read(self.path()).cells
-        patients = "".join(c.source for c in cells if "exercise" not in c.metadata.get("tags", []))
-        for number, cell in enumerate(lessons.tagged(lessons.read(self.path()), "exercise"), 1):
-            function = cell.source.split("\n\n\n")[0]
-            assert f"_{number}(" in function and function in patients
-
     def claims(self, run):
         floor = min(run.symptom_3)
         yield "09aaf63a: We train on {6000} images", len(run.X)
@@ -94,10 +133,9 @@ class TestLesson(EveryLesson):
             run.healthy[0][0],
             run.healthy[-1][1],
         )
-        yield "726c2a49: never falls below {1.46}", floor
-        yield "85425823: the number {1.46} come from", floor
+        yield "880e52c2: never gets below {1.46}", floor
         yield r"9e4aad3e: \approx {1.46}$.", -np.log(np.e / (np.e + 9))
-        yield "2ec251fc: caps the loss at {16.12}", run.symptom_4[-1][1]
+        yield "2ec251fc: caps the loss at {16.12}", run.symptom_4[-1][2]
         yield (
             "2ec251fc: the last row is {1000}, as",
             run.cross_entropy([[run.symptom_4[-1][0], 0]], [1]),
@@ -106,10 +144,10 @@ class TestLesson(EveryLesson):
         yield "3b3b0202: overflows past {88.7}", np.log(np.finfo(np.float32).max)
         yield "7c02c135: with batches of {100} the real rate was {0.001}", 100, 0.1 / 100
         yield "7c02c135: divides by a fixed {256}", 256
-        yield "4bd0ca6d: The loss stays near {2.3}", np.log(10)
+        yield "7187c450: the loss stays near {2.3}", np.log(10)
         yield "a6e87aa8: a probability of {0.1} for every class", 1 / 10
-        yield "f54ac5b4: Guessing would score {10}%", 1 / 10
-        yield "68961f9f: and {128} should become 0", 128
+        yield "4e63eaac: Guessing would get {10}%", 1 / 10
+        yield "2f1bec4c: and {128} should become 0", 128
         yield "55df8042: np.uint8) - {128}`", 128
         yield "9134b6ba: $0 - {128}$ wraps round to {128}", 128, (np.zeros(1, np.uint8) - 128)[0]
         yield (
@@ -127,8 +165,12 @@ class TestLesson(EveryLesson):
             25,
             len(run.candidates),
         )
-        yield "2ac7e2cb: has {100} images for validation and {100} for testing", 100, 100
-        yield "cde74516: with {50} different pairs", len(run.trials)
+        yield (
+            "2ac7e2cb: on {100} validation images and on {100} test images",
+            len(run.validation),
+            len(run.test),
+        )
+        yield "2ac7e2cb: we average {500} of them", len(run.reports)
         yield (
             "63186115: about {1000} when the true class's logit is {1000} below",
             run.cross_entropy([[1000, 0]], [1]),
