@@ -13,14 +13,18 @@ from nbformat import v4
 from PIL import Image
 from playwright.sync_api import expect
 
+from softmax_course.checker.course import by_name
 from softmax_course.figures.still import banner
 from softmax_course.language import catalogue
 from tests.browser.visiting import PHONE, REPOSITORY, published, search, visit
 from tools import lessons
 
+POLL = by_name()["divide_by_sum"]
+
 
 def prose(text, *tags):
-    return v4.new_markdown_cell(text, metadata={"tags": list(tags)})
+    metadata = {"tags": list(tags), "slideshow": {"text": "PROJECTED"}}
+    return v4.new_markdown_cell(text, metadata=metadata)
 
 
 def fold(text, tag):
@@ -41,6 +45,14 @@ def picture(kind, alt):
     return v4.new_output(kind, data, metadata={"image/png": {"width": 100}})
 
 
+def poll():
+    options = "- **(a)** $q^2$\n- **(b)** `two`\n- **(c)** Third"
+    return [
+        prose(f'### Poll\n\n{options}\n\nType `answer = "…"`.\n\nChoose.'),
+        code(f'check("{POLL.name}", answer)', "UNTRIED", "exercise"),
+    ]
+
+
 def lesson(title, heading, words):
     return [
         prose(f"# 03 · {title}\n\n**A question?**"),
@@ -54,7 +66,11 @@ def lesson(title, heading, words):
         prose("Onward."),
         code("Coded = 1", "printed", "own-version"),
         fold("Observed", "seen"),
+        code("Guess()", "<Revealed>", "reveals"),
+        code("draw()", picture("execute_result", "A surprise"), "reveals"),
         fold("Aside", "any-other"),
+        *poll(),
+        prose("## Going deeper", "deeper"),
         code("scoreboard(3)", "UNSCORED"),
         prose("## End of $T$\n\n*See lessons 77 and 00*, not lesson 03, 00 or 度温. Penalty."),
     ]
@@ -66,6 +82,7 @@ def course(tmp_path_factory):
     shutil.copytree(lessons.ROOT / "tools", course / "tools")
     homework = [
         prose("# Problems\n\n[lesson 03, Big sums](../03_softmax.ipynb)"),
+        *poll(),
         fold("Nudged", "hints"),
         *(fold("PRIVATE", tag) for tag in ("solution", "seen", "written-answer")),
         code("PRIVATE", "PRIVATE", "own-version"),
@@ -109,19 +126,30 @@ def test_a_reader_on_a_phone_reads_prints_switches_and_searches(site):
     page.wait_for_url("**/03_softmax.html")
 
     def shown():
-        words = "Asked|Hinted|Solved|Onward|Coded|printed|Observed|Aside|Penalty"
+        words = "Asked|Hinted|Solved|Onward|Coded|printed|Observed|Guess|<Revealed>|Aside|Penalty"
         return re.findall(words, page.locator("article").inner_text())
 
-    assert shown() == ["Asked", "Onward", "printed", "Penalty"]
+    assert shown() == ["Asked", "Onward", "printed", "Guess", "Penalty"]
     page.locator(".exercise .solution summary").click()
-    on_screen = ["Asked", "Solved", "Onward", "printed", "Penalty"]
+    page.locator(".reveals summary").first.click()
+    on_screen = ["Asked", "Solved", "Onward", "printed", "Guess", "<Revealed>", "Penalty"]
     assert shown() == on_screen
-    expect(page.locator(".exercise")).not_to_contain_text("Onward")
+    expect(page.locator("#try .exercise")).not_to_contain_text("Onward")
+
+    verdicts, feedback = page.locator(".verdict:visible"), {m.example: m for m in POLL.mistakes}
+    assert verdicts.count() == 0
+    page.locator(".exercise label", has=page.locator("code")).click()
+    expect(verdicts).to_have_text([f"✗ Not yet right. {feedback['b'].message}"])
+    page.keyboard.press("ArrowDown")
+    expect(verdicts).to_have_text([f"✓ Correct. {POLL.why}"])
 
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    at_the_end = ["Hinted", "Solved", "Coded", "Observed"]
-    assert shown() == ["Asked", "Onward", "printed", "Aside", "Penalty", *at_the_end]
+    at_the_end = ["Hinted", "Solved", "Coded", "Observed", "<Revealed>"]
+    assert shown() == ["Asked", "Onward", "printed", "Guess", "Aside", "Penalty", *at_the_end]
+    assert page.locator(".verdict:visible, .poll input:visible").count() == 0
+    numbers = re.findall(r"\[(\d)\]", page.locator("article").inner_text())
+    assert numbers == [*"112345"] * 2  # one hint and five answers, in place and then at the end
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     page.emulate_media(media="screen")
     assert shown() == on_screen
@@ -141,26 +169,41 @@ def test_a_reader_on_a_phone_reads_prints_switches_and_searches(site):
     assert search(page, "度温") == ["03_softmax.html#end-of-t"]
     expect(page.locator("ul.search a")).to_have_text("03 · Softmax › End of T")
     assert search(page, "standardized logsumexp") == section
-    assert search(page, "Solved") == []
+    assert search(page, "Solved") == search(page, "Revealed") == search(page, "Correct") == []
     assert search(page, "Asked") == ["03_softmax.html#try"]
     expect(page.locator("ul.search .context")).to_contain_text("Onward")
-    expect(page.locator("ul.search .context")).not_to_contain_text("Solved")
+    expect(page.locator("ul.search .context")).not_to_contain_text(re.compile("Solved|Revealed"))
 
 
 def test_no_file_has_what_is_private_or_needs_a_kernel_or_is_from_an_earlier_build(site):
     files = [path for path in site.folder.rglob("*") if path.suffix in (".html", ".js", ".txt")]
     everything = b"".join(path.read_bytes() for path in files)
     assert b"Nudged" in everything and not re.search(b"PRIVATE|UNTRIED|UNSCORED", everything)
+    assert b"PROJECTED" not in everything
     assert not [*site.folder.rglob("*.ipynb"), *site.folder.glob("from-an-earlier-build*")]
     assert (site.folder / ".softmax-site").exists() and (site.folder / ".nojekyll").exists()
 
 
 def test_a_widgets_picture_loses_its_top_strip_and_gains_a_caption(site):
-    chart, widget = re.findall("<figure.*?</figure>", built(site, "03_softmax"))
+    chart, widget, folded, printed = re.findall("<figure.*?</figure>", built(site, "03_softmax"))
+    assert 'alt="A surprise"' in folded and printed == folded
     assert 'alt="A chart"' in chart and "<figcaption>" not in chart
     assert 'alt="A widget" width="100" height="20"' in widget and "03_softmax.ipynb" in widget
     with Image.open(site.folder / re.search('src="(.*?)"', widget)[1]) as image:
         assert image.size == (200, 40)
+
+
+def test_a_lessons_poll_has_buttons_in_place_of_typing_and_a_problem_sets_has_no_verdict(site):
+    page, problems = built(site, "03_softmax"), built(site, "hw1")
+    assert re.search("<label>.*<msup>.*</label>", page) and "Choose." in page
+    assert "Type " not in page and f"&quot;{POLL.name}&quot;" not in page
+    assert catalogue("zh")[POLL.why] in built(site, "zh/03_softmax")
+    assert "Third" in problems and "verdict" not in problems
+
+
+def test_a_line_ends_the_core(site):
+    before, after = built(site, "03_softmax").split('<section id="going-deeper">')
+    assert "core-ends" in before.partition("Choose.")[2] and "core-ends" not in after
 
 
 def test_formulas_are_set_and_a_mention_of_another_lesson_is_a_link(site):

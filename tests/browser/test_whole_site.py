@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
+from softmax_course.notebooks.cells import checked
 from tests.browser.visiting import DESKTOP, PHONE, REPOSITORY, TABLET, published, search, visit
 from tools import lessons
 
@@ -38,7 +39,9 @@ def letters(text):
 def wording(markdown):
     """The longer stretches of plain words and of code, as letters alone."""
     plain = re.sub(
-        r"\$\$.*?\$\$|\$.*?\$|<summary>.*?>|</?details>|\]\(.*?\)|```\w*", "\n", markdown
+        r'\$\$.*?\$\$|\$.*?\$|<summary>.*?>|</?details>|\]\(.*?\)|```\w*|.*`answer = "…"`.*',
+        "\n",
+        markdown,
     )
     lines = (letters(re.sub(r"^\s*\d+\. ", "", line)) for line in plain.splitlines())
     return [line for line in lines if len(line.encode()) >= 30]
@@ -115,15 +118,20 @@ def test_a_lesson_has_all_its_words_and_pictures_and_nothing_that_needs_a_kernel
         page, cells = built(site, edition, path), notebook(edition, path).cells
         text = letters(html.unescape(re.sub("<[^>]*>", "", page)))
         private = {"solution", "written-answer"} if path in lessons.HOMEWORK else set()
-        for cell in cells:
+        for before, cell in zip([cells[0], *cells], cells, strict=False):
             if cell.cell_type == "markdown" and not private & set(cell.metadata.get("tags", [])):
                 assert [line for line in wording(cell.source) if line not in text] == [], path.name
             elif "exercise" in cell.metadata.get("tags", []):
-                assert letters(cell.source) in text
+                if "**(a)**" in before.source and not private:
+                    buttons = page.count(f'type="radio" name="{checked(cell)[0]}"')
+                    assert buttons == before.source.count("- **(")
+                else:
+                    assert letters(cell.source) in text
                 assert letters(cell.outputs[-1].data["text/plain"]) not in text
             elif cell.source.startswith("scoreboard("):
                 assert cell.outputs[-1].data["text/html"] not in page
 
+        page = page.partition("no-search appendix")[0]  # which repeats the folded pictures
         outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
         pictures = [data["text/html"] for data in outputs if "image/png" in data]
         alt = re.compile(r'<img [^>]*?alt="([^"]+)"')
@@ -271,6 +279,7 @@ def test_in_print_the_answers_come_after_the_lesson(site, edition):
 @visit
 def test_axe_finds_no_barrier(site, path, width, scheme):
     page = site.open(path, width, color_scheme=scheme)
+    page.evaluate("document.querySelector('.poll input')?.click()")
     options = {"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]}
     found = Axe().run(page, options=options).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []

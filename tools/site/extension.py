@@ -48,10 +48,9 @@ def _adapt(app: Sphinx, document: nodes.document) -> None:
 def _group_exercise(section: nodes.section) -> None:
     """Box the question with its cell and its folds. The lesson may go on under the same heading."""
     kinds = [set(child["classes"]) for child in section.children]
-    if any("tag_exercise" in kind for kind in kinds):
-        last = max(
-            i for i, kind in enumerate(kinds) if kind & {"tag_exercise", "hints", "solution"}
-        )
+    tries = {"tag_exercise", "poll"}
+    if any(kind & tries for kind in kinds):
+        last = max(i for i, kind in enumerate(kinds) if kind & {*tries, "hints", "solution"})
         section[1 : last + 1] = [nodes.container("", *section[1 : last + 1], classes=["exercise"])]
 
 
