@@ -18,6 +18,8 @@ class LossRace(TrainingFigure):
     are the two learning rates to start from.
     """
 
+    _first_fitted = 0  # the start is what the reader varies
+
     @checked
     def __init__(
         self,

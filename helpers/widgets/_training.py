@@ -17,6 +17,8 @@ from softmax_course.figures.streaming import StreamingFigure
 class TrainingFigure(StreamingFigure):
     """Validation loss and accuracy by epoch. A subclass trains in `_start`, through `_run`."""
 
+    _first_fitted = 2  # the axes need not hold a run's earlier points, from a barely trained model
+
     def __init__(
         self,
         about: str,
@@ -75,8 +77,9 @@ class TrainingFigure(StreamingFigure):
 
     def _draw_runs(self) -> str:
         # The axes change only in big steps, since each change costs a whole new background.
-        later = np.reshape([point for run in self._runs for point in run.points[2:]], (-1, 3))
-        worst, lowest = later[:, 1].max(initial=0), later[:, 2].min(initial=1)
+        points = [point for run in self._runs for point in run.points[self._first_fitted :]]
+        fitted = np.reshape(points, (-1, 3))
+        worst, lowest = fitted[:, 1].max(initial=0), fitted[:, 2].min(initial=1)
         beyond = [
             10.0**power for power in np.linspace(-1, math.log10(max(worst, 1)) + 1, 5).round()
         ]

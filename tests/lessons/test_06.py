@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import special
 
@@ -15,9 +16,9 @@ class TestLesson(EveryLesson):
     def expected(self, lesson, widget):
         now = values(widget)
         if "seed" in now:
-            start = now["init_std"], now["seed"]
+            size, seed = now["init_std"], now["seed"]
             scores = {
-                name: lesson.outcome(gradient, now[f"lr_{lane}"], *start)
+                name: lesson.outcome((gradient, size), now[f"lr_{lane}"], seed)[:2]
                 for lane, (name, gradient) in enumerate(lesson.runners.items())
             }
             assert_runs(widget, [(2, *pair) for pair in reversed(scores.values())])
@@ -86,103 +87,111 @@ class TestLesson(EveryLesson):
         *_, entropy, squared = (runs[:, 1] for runs in any_seed.finals.values())
         assert entropy.mean() - squared.mean() > 0.1 and np.ptp(squared) > np.ptp(entropy)
 
-    def test_a_rate_beyond_the_search_helps_neither_loss(self, any_seed):
-        run = any_seed
-        last, beyond = (
-            run.run(run.cross_entropy_gradient, factor * run.rates[-1], 3, run.SEED)
-            for factor in (1, 10)
-        )
-        best = max(run.accuracies["cross-entropy, bad start"])
-        assert run.validate(beyond.W, beyond.b)[1] < best + 0.01
-        assert run.accuracy_at("squared loss, bad start", 10 * run.rates[-1]) < best - 0.1
-        assert np.linalg.norm(beyond.W - 10 * last.W) < 0.5 * np.linalg.norm(beyond.W)
-        assert np.linalg.norm(beyond.W) / np.linalg.norm(last.W) == approx(10, rel=0.1)
+    def test_a_high_rate_adds_larger_weights(self, any_seed):
+        start = any_seed.entries["cross-entropy, bad start"][1]
+        assert any_seed.finals["cross-entropy, bad start"][:, 2].min() > start
+
+    def test_the_races_first_points_lie_within_its_axes(self, lesson):
+        widget = lesson.live[1]
+        for size in (1, 3, 0.01):
+            move(widget, init_std=size)
+            low, high = widget._loss.get_ylim()
+            assert all(low < loss <= high for run in widget._runs for _, loss, _ in run.points)
+
+    def test_both_losses_are_lowest_at_the_true_probability(self, lesson):
+        best = lesson.guesses[np.argmin([lesson.by_entropy, lesson.by_squares], axis=1)]
+        assert best == approx([0.7, 0.7])
+
+    def test_the_two_class_formula(self, lesson):
+        logits = np.column_stack([np.zeros_like(lesson.leads), lesson.leads])
+        p = special.expit(lesson.leads)
+        slopes = lesson.squared_gradient(logits, np.array([[0, 1]]))[:, 1]
+        assert slopes == approx((p - 1) * 2 * p * (1 - p))
+
+    def test_the_hinge_gradient_is_that_of_the_formula(self, lesson):
+        def hinge(o):
+            return np.maximum(0, o[0, [0, 2]] - o[0, 1] + 1).sum()
+
+        for row in ([9, 0, 0.5], [0.5, 1, -3], [0, 3, 1]):
+            o = np.array([row], float)
+            slopes = [(hinge(o + h) - hinge(o - h)) / 2e-6 for h in 1e-6 * np.eye(3)]
+            assert lesson.hinge_gradient(o, lesson.Y_cat)[0] == approx(slopes)
+
+    def test_the_hinge_loss_is_tried_on_both_sides_of_its_best_rate(self, any_seed):
+        assert np.argmax(list(any_seed.by_hinge.values())) == 1
+
+    @staticmethod
+    def race(run, name, lr, size, seed):
+        """These name their own seeds, so they are measured once."""
+        key = name, lr, size, seed
+        if key not in _RACES:
+            _RACES[key] = run.outcome((run.runners[name], size), lr, seed)[1]
+        return _RACES[key]
+
+    def best_of_squared_loss(self, run, seed):
+        offered = [lr for _, lr in run.live[1].controls["lr_1"].options]
+        return max(self.race(run, "squared loss", lr, 1, seed) for lr in offered)
+
+    @pytest.mark.full
+    def test_from_size_1_only_cross_entropy_passes_80_percent_at_every_seed(self, lesson):
+        assert min(self.race(lesson, "cross-entropy", 100, 1, seed) for seed in range(10)) > 0.8
+        best = [self.best_of_squared_loss(lesson, seed) for seed in range(10)]
+        assert max(best) < 0.8 and np.ptp(best) > 0.1  # it depends greatly on the seed
 
     def claims(self, run):
-        entropy, squared, entropy_bad, _ = run.accuracies.values()
-        finals = np.array([runs.mean(axis=0) for runs in run.finals.values()])
-        spread, lumped = run.softmax(run.spread)[0], run.softmax(run.lumped)[0]
-        costs = [run.squared_loss(O, run.cat) for O in (run.spread, run.lumped)]
+        entropy, squared, *_ = run.accuracies.values()
+        loss, accuracy, _ = np.transpose([runs.mean(axis=0) for runs in run.finals.values()])
+        spread, lumped = np.array([[0.2, 0.6, 0.2], [0, 0.6, 0.4]])
+        costs = [run.squared_loss(np.log([p + 1e-99]), run.cat) for p in (spread, lumped)]
         good, bad = (size for _, size in list(run.entries.values())[::2])
-        sure = np.array([[6.0, 0, -1]])
-        yield "7ee5978e: $p = [{0.2}, {0.6}, {0.2}]$ and the true class is cat", *spread
-        yield (
-            r"7ee5978e: \ell_{\text{sq}} = \tfrac12 ({0.2}^2 + {0.4}^2 + {0.2}^2) = {0.12}$$",
-            *abs(spread - [0, 1, 0]),
-            costs[0],
-        )
-        yield (
-            "b55dab8f: predictions $[{0.2}, {0.6}, {0.2}]$ and $[{0}, {0.6}, {0.4}]$",
-            *spread,
-            *lumped,
-        )
+        sure, unlikely = np.array([[6.0, 0, -1]]), (np.log([[0.999, 0.001]]), np.array([[0, 1]]))
+        least_squares = (run.scores.argmax(axis=1) == run.val_labels).mean()
+        yield "no-softmax: on {8000} images and {5000}", len(run.labels), len(run.val_labels)
+        yield "9544bf9e: An accuracy of about {80}%", least_squares
+        yield "9544bf9e: more than {>99}% of the images", (run.scores < 0).any(axis=1).mean()
+        yield "9544bf9e: $p = [{0.2}, {0.6}, {0.2}]$", *spread
+        yield "9544bf9e: ({0.2}^2 + {0.4}^2 + {0.2}^2) = {0.12}", *abs(spread - [0, 1, 0]), costs[0]
         yield "1e8ac2f4: a squared loss of {0.12}.", costs[0]
-        yield r"522692e7: $-\ln {0.6}$ for both", spread[1]
         yield "522692e7: (0^2 + {0.4}^2 + {0.4}^2) = {0.16}$$", 1 - lumped[1], lumped[2], costs[1]
         yield "wrong_classes: one entry, {0.6} in both", spread[1]
-        yield "wrong_classes: that is {0.6} in both", spread[1]
-        yield (
-            "wrong_classes: hold {0.4} in both, but {0.2}² + {0.2}² is not {0.4}²",
-            lumped[2],
-            spread[0],
-            spread[2],
-            lumped[2],
-        )
-        yield "f04e650a: probability is below {<0.01} and", run.softmax(sure)[0, 1]
-        yield "f04e650a: is below {<0.01} in size", abs(run.squared_gradient(sure, run.Y_cat))
-        yield "0ee6063b: when $p = [{0.998}, {0.001}, {0.001}]$", *run.softmax(run.sure_of_dog)[0]
-        yield (
-            "8c41589e: (standard deviation) is {0.01}, so every class begins near {10}%",
-            good,
-            1 / 10,
-        )
-        yield "8c41589e: their size is {3},", bad
-        yield "8c41589e: over {8000} images of ten kinds", len(run.labels)
-        yield "2eee90be: on {5000} validation images", len(run.val_labels)
-        yield (
-            "1f6df71e: At rate {0.3} cross-entropy leads by about {~6} percentage points",
-            run.rates[0],
-            100 * (entropy[0] - squared[0]),
-        )
-        yield "1f6df71e: Cross-entropy then passes {>80}%", entropy_bad[-2:]
-        beyond = run.accuracy_at("cross-entropy, bad start", 10 * run.rates[-1])
-        yield "f5c0472e: by at most about {~1} point", 100 * abs(beyond - entropy_bad[-1])
-        yield "7c988343: less than {<1} point apart", 100 * np.ptp(finals[:2, 1])
-        yield "72ab86a9: ends less than {<2} points below", 100 * (finals[0, 1] - finals[2, 1])
-        yield r"72ab86a9: loss is above $\ln 10 \approx {>2.3}$", finals[2, 0]
-        yield r"72ab86a9: $\ln 10 \approx {2.3}$, the loss of giving", np.log(10)
-        yield from self.race_claims(run)
+        slopes = [gradient(*unlikely)[0, 1] for gradient in run.runners.values()]
+        yield "8eef24a8: a probability of {0.001}", run.softmax(unlikely[0])[0, 1]
+        yield "8eef24a8: almost -{1} … about {~500} times", -slopes[0], slopes[0] / slopes[1]
+        yield "f04e650a: probability below {<0.01}", run.softmax(sure)[0, 1]
+        yield "f04e650a: below {<0.01} in size", abs(run.squared_gradient(sure, run.Y_cat))
+        yield "8c41589e: is {0.01}, so … near {10}%. … size is {3}", good, 1 / 10, bad
+        lead = 100 * (entropy[0] - squared[0])
+        yield "1f6df71e: At rate {0.3}, cross-entropy leads by about {~6}", run.rates[0], lead
+        yield "72ab86a9: less than {<1} point apart", 100 * np.ptp(accuracy[:2])
+        yield "72ab86a9: Both are about {~82}%", accuracy[:2]
+        gains = 100 * (accuracy[:2] - least_squares)
+        yield "72ab86a9: {>2} to {<3} points above least squares", gains, gains
+        yield "72ab86a9: to within {<2} points", 100 * (accuracy[0] - accuracy[2])
+        yield r"72ab86a9: is above $\ln 10 \approx {>2.3}$", loss[2]
+        yield r"72ab86a9: $\ln 10 \approx {2.3}$", np.log(10)
+        yield "hinge-result: about {~82}%", max(run.by_hinge.values())
 
-    def race_claims(self, run):
-        """These name their own seeds, so they are measured once."""
-        entropy, squared = run.runners
+        def gap(size):
+            ours = self.race(run, "cross-entropy", 3, size, 0)
+            return 100 * (ours - self.race(run, "squared loss", 10, size, 0))
 
-        def race(name, *settings):
-            if (name, settings) not in _RACES:
-                _RACES[name, settings] = run.outcome(run.runners[name], *settings)[1]
-            return _RACES[name, settings]
-
-        def gaps(size):
-            return [100 * (race(entropy, 3, size, s) - race(squared, 10, size, s)) for s in (0, 2)]
-
-        yield "ee139581: squared loss falls {<2} points behind", gaps(0.3)
-        yield "ee139581: squared loss falls {>2} points behind", gaps(1)
+        yield "ee139581: squared loss falls {<2} points behind", gap(0.3)
+        yield "ee139581: squared loss falls {>2} points behind", gap(1)
         yield "8c71861a: Up to size {0.3}, with", 0.3
         yield (
-            "8c71861a: passes {>80}% at rate {100},",
-            [race(entropy, 100, 1, seed) for seed in range(10)],
+            "8c71861a: passes {>80}% at rate {100}",
+            self.race(run, "cross-entropy", 100, 1, 0),
             100,
         )
-        offered = [lr for _, lr in run.live[1].controls["lr_1"].options]
-        best = [max(race(squared, lr, 1, seed) for lr in offered) for seed in range(10)]
-        yield "8c71861a: passes {<80}% at rate…No rate gets squared loss there", best
-        assert np.ptp(best) > 0.1  # it depends greatly on the seed
+        yield (
+            "8c71861a: passes {<80}% … No rate gets squared loss",
+            self.best_of_squared_loss(run, 0),
+        )
 
     def figures(self, run):
         wrong = special.expit(-run.leads)
         shapes = {"cross-entropy": -np.log(1 - wrong), "squared loss": wrong**2}
         search = {name: np.array(row) for name, row in run.accuracies.items()}
-        finals = {name: runs[:, 1] for name, runs in run.finals.items()}
         return {
             "b6caeb48": [
                 {
@@ -201,5 +210,4 @@ class TestLesson(EveryLesson):
                     "ylabel": "validation accuracy",
                 }
             ],
-            "18bf5f33": [{"dots": finals, "xlabel": "validation accuracy (one dot for each seed)"}],
         }
