@@ -239,7 +239,7 @@ TEST_SET = Question(
     "test_set",
     "What the test set is for",
     "b",
-    "Picking the best of twenty scores also picks the best luck, which will not come again.",
+    "Picking the best of twenty results also picks the best luck, which will not come again.",
     [
         Mistake(
             "no_gradient_no_leak",
@@ -248,7 +248,7 @@ TEST_SET = Question(
         ),
         Mistake(
             "more_tries_more_truth",
-            "Averaging twenty scores would reduce the luck. Taking the highest collects it.",
+            "Averaging twenty results would reduce the luck. Taking the highest collects it.",
             "c",
         ),
     ],
@@ -284,12 +284,12 @@ OWN_LOOP = Code(
 )
 
 EXERCISES = [
-    CUT_INTO_BATCHES,
-    STEP_COUNT,
     ONE_EPOCH,
-    OVERALL_MEAN,
     HUGE_RATE,
     TEST_SET,
+    CUT_INTO_BATCHES,
+    STEP_COUNT,
+    OVERALL_MEAN,
     OWN_SOFTMAX,
     OWN_GRADIENTS,
     OWN_LOOP,

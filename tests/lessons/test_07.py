@@ -1,8 +1,6 @@
-import re
-
 import numpy as np
+import pytest
 from pytest import approx
-from scipy import special
 
 from helpers import training
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
@@ -10,10 +8,6 @@ from tests.pictures import assert_runs, move, texts
 from tools import lessons
 
 GOAL = 0.5  # of the widget: a validation loss
-
-
-def gain(run):
-    return run.results["chosen settings"][1] - run.results["classic recipe"][1]
 
 
 class TestLesson(EveryLesson):
@@ -36,16 +30,23 @@ class TestLesson(EveryLesson):
         )
         assert [list(rows) for rows in ours] == [list(rows) for rows in theirs]
 
-    def test_the_widgets_goal_and_its_earlier_runs(self, lesson):
+    def test_the_widget_keeps_its_earlier_runs_until_they_are_cleared(self, lesson):
         (widget,) = lesson.live
-        move(widget, lr=0.1, epochs=3, batch_size=64)
-        move(widget, batch_size=256, epochs=10)
-        assert [run.points[-1][1] < GOAL for run in widget._runs[:2]] == [True, True]
-        move(widget, lr=0.3, epochs=3)
-        last_epoch = [loss for epoch, loss, _ in widget._runs[0].points if epoch > 2]
-        assert min(last_epoch) < GOAL + 0.01 and max(last_epoch) > GOAL + 0.1  # it may get there
+        move(widget, epochs=1)
+        assert len(texts(widget)) > 1
         widget.controls["clear"].click()
         assert len(texts(widget)) == 1
+
+    def test_ten_epochs_reach_the_goal(self, any_seed):
+        assert any_seed.validate(*any_seed.train(*any_seed.fit_set, lr=0.1, epochs=10))[0] < GOAL
+
+    @pytest.mark.full
+    def test_ten_epochs_reach_the_goal_at_every_seed_and_quicker_settings_at_some(self, lesson):
+        def reached(**settings):
+            runs = (lesson.train(*lesson.fit_set, 0.1, **settings, seed=s) for s in range(10))
+            return sum(lesson.validate(W, b)[0] < GOAL for W, b in runs)
+
+        assert 0 < reached(epochs=3, batch_size=64) < reached(epochs=10) == 10
 
     def test_the_three_rates_to_try(self, lesson):
         (widget,) = lesson.live
@@ -69,37 +70,43 @@ class TestLesson(EveryLesson):
         widget.wait()
         assert "stopped at step" in widget._frame["problem"]
 
-    def test_the_classic_recipe(self, any_seed):
+    def test_the_model_starts_by_guessing_and_learns_in_one_epoch(self, any_seed):
         assert any_seed.untrained == (approx(2.3, abs=0.08), approx(0.1, abs=0.08))
-        assert any_seed.running == approx(0.742, abs=0.01)
-        assert 0.77 < any_seed.results["classic recipe"][1] < 0.835
+        assert any_seed.one_epoch[1] > 3 / 4
+
+    def test_the_last_candidate_has_the_lowest_mean_loss(self, any_seed):
+        means = [np.mean(losses) for losses in any_seed.losses.values()]
+        assert any_seed.chosen == any_seed.candidates[-1] == (0.1, 4, 100)
+        assert means[-1] < min(means[:-1])
+
+    def test_the_training_images_flatter_the_model_a_little(self, any_seed):
+        (fitted, on_training), (unseen, on_test) = any_seed.results.values()
+        assert fitted < unseen and 0.005 < on_training - on_test < 0.025
 
     def test_a_few_images_are_overfitted(self, any_seed):
         (fitted, right), (unseen, _) = map(np.transpose, any_seed.learning.values())
         lowest = unseen.argmin()
-        assert (np.diff(fitted) < 0).all() and (right[-2:] == 1).all()
-        assert 2 < lowest < len(unseen) - 1 and unseen[-1] > unseen[lowest] + 0.1
+        assert fitted[-1] < 0.1 and (np.diff(fitted) < 0).all() and right[-1] == 1
+        assert 0 < lowest < len(unseen) - 1 and unseen[-1] > unseen[lowest] + 0.2
 
-    def test_at_high_rates_the_loss_is_huge_and_most_answers_are_right(self, any_seed):
-        loss, accuracy = np.transpose(any_seed.sweep)
-        assert np.isfinite(loss).all() and loss.argmin() == 2 and loss[-1] > 50
-        assert loss[0] > 2 * loss.min() and accuracy[-3:].min() > 0.55
-        assert loss[-1] / (1 - accuracy[-1]) > 200  # each mistake has a very large loss
-        assert min(any_seed.largest[-2:]) > 200
+    def test_at_rate_100_the_probabilities_are_almost_one_hot(self, lesson):
+        W, b = lesson.train(*lesson.part, 100, 1, 100)
+        P = lesson.softmax(lesson.logits_of(lesson.val_set.images, W, b))
+        assert P.max(axis=1).mean() > 0.99
 
-    def test_luck_grows_with_the_rate(self, any_seed):
-        low, high = any_seed.finalists.values()
-        assert np.ptp(high[:, 0]) > 3 * np.ptp(low[:, 0])
-        assert high[:, 0].min() < low[:, 0].min()
-        assert abs(high[:, 0].mean() - low[:, 0].mean()) < np.ptp(high[:, 0])  # "close"
+    def test_the_perceptron_takes_the_step_of_a_one_hot_softmax(self, lesson, monkeypatch):
+        one_hot = np.eye(10, dtype=np.float32)
+        monkeypatch.setitem(lesson.namespace, "softmax", lambda o: one_hot[o.argmax(axis=1)])
+        data = [part[:300] for part in lesson.part]
+        ours, theirs = lesson.perceptron(*data, 1), lesson.train(*data, 100, 1, 100, 1)
+        assert ours[0] == approx(theirs[0], abs=1e-3) and ours[1] == approx(theirs[1], abs=1e-3)
 
-    def test_the_final_model(self, any_seed):
-        on_training, on_test = any_seed.results["chosen settings"]
-        assert 0.005 < on_training - on_test < 0.025
+    def test_the_seed_changes_the_gain_far_more_than_the_images_do(self, any_seed):
+        assert np.ptp(any_seed.gains) > 3 * any_seed.errors.max()
 
-    def test_tuning_gains_about_two_standard_errors_and_the_seed_can_matter_more(self, lesson):
-        assert round(gain(lesson) / lesson.standard_error) == 2
-        assert lesson.finalists[0.2][:, 1].std() > 2 * lesson.standard_error
+    def test_more_tries_flatter_more(self, any_seed):
+        one, five, twenty = (np.subtract(*any_seed.best_of(count)) for count in (1, 5, 20))
+        assert one == approx(0, abs=1e-12) and 0 < five < twenty
 
     def test_the_readers_own_code_trains_the_model(self, lesson, capsys):
         notebook = lessons.read(self.path())
@@ -117,97 +124,57 @@ class TestLesson(EveryLesson):
         n, fitting, validation = (len(d.labels) for d in (run.train_set, run.fit_set, run.val_set))
         tests, batches = len(run.test_set.labels), run.minibatches(n, 256, np.random.default_rng(0))
         steps, last, overflow = len(batches), len(batches[-1]), np.log(np.finfo(np.float32).max)
-        loss, accuracy = np.transpose(run.sweep)
-        W, b = run.initialise(np.random.default_rng(run.SEED))
+        low, _, huge = (np.mean(trials, axis=0) for trials in run.trials.values())
+        rates, perceptron = list(run.trials), np.mean(run.by_perceptron, axis=0)
         yield "3584d2db: on {60000} images?", n
-        yield "44fcc32c: Each image has {784} pixels", len(W)
-        yield "why-bytes: images take {47} MB", run.train_set.images.nbytes / 1e6
-        yield "658a1f75: over {60000} images, with batches of {256}", n, 256
+        yield (
+            "b3aab085: | {50000} | {10000} | {10000} | … {784} bytes",
+            fitting,
+            validation,
+            tests,
+            run.train_set.images[0].nbytes,
+        )
+        yield r"feea9193: $\ln 10 \approx {2.30}$", np.log(10)
+        yield "46efe6f0: Its batches have {256} images", run.train.__defaults__[0]
+        yield "d5fc19ff: at rates {0.001} and {0.3} … a loss below {0.5}", 0.001, 0.3, GOAL
+        yield "33622a44: At {0.001} … At {0.3} … Rate {0.1} with ten epochs", 0.001, 0.3, 0.1
+        yield "d2806f6a: rate {0.1}, four epochs and batches of {100}", *run.chosen[::2]
+        yield "d2806f6a: by more than {>0.1}", np.ptp(run.losses[run.candidates[0]])
+        yield "62ccf8cd: on all {60000} images", n
+        yield "59bf1a86: about {~83}% on images", run.p
+        yield "59bf1a86: With {60000} images for {7850} weights", n, run.W.size + run.b.size
+        yield "0e2ca080: reaches about {~83}%", run.p
+        yield "3d1986f4: on only {100} images", len(run.few[1])
+        yield "2032093a: At rate {100} … {100} steps each", rates[-1], len(run.part[1]) / 100
+        accuracies = np.array([huge[1], perceptron[1]])
+        yield (
+            "4b61c2d1: rate {100} both get more than {>60}% … rate {0.1}",
+            rates[-1],
+            accuracies,
+            rates[0],
+        )
+        assert accuracies.max() < low[1]
+        yield "4b61c2d1: is over {>100} times higher", huge[0] / low[0]
+        yield "4b61c2d1: far past {89}", overflow
+        assert huge[2] > 10 * overflow
+        yield "4b61c2d1: a **{~95}% confidence interval**", run.covered
+        yield "4b61c2d1: for about {~95}% of test sets", run.covered
+        people = 2 * np.sqrt(0.835 * (1 - 0.835) / 1000)  # as published
+        assert abs(run.p - 0.835) < people
+        yield "49d669be: The {83.5}% … {1000} images, … about {2} points", 0.835, 1000, 100 * people
+        yield "reuse: Each error is below the {<0.5} points", 100 * run.errors
+        yield (
+            "reuse: the {0.5} points that two separate sets",
+            100 * np.sqrt(2) * run.standard_error,
+        )
+        yield "reuse: pretend test sets of {500}", validation / run.measured.shape[1]
+        yield "running-figure: about {1} point too high", 100 * np.subtract(*run.best_of(20))
         yield "9c9ac9a6: ${60000} / {256} = {234.375}$", n, 256, n / 256
         yield "e80ca1b2: has {234} full batches and one more, of {96} images", steps - 1, last
         yield "step_count: has {234} full batches and one of {96} images", steps - 1, last
-        yield "step_count: {256} does not divide {60000}", 256, n
-        yield "feea9193: standard deviation {0.01}. What", W.std()
-        yield r"4265da3b: close to $\ln 10 \approx {2.30}$", np.log(10)
-        yield "46efe6f0: batches of {256}, a rate of {0.2}, and three", 256, 0.2
-        first_epoch = re.search(r"([\d.]+)%", run.printed["9d53907c"])[1]
-        assert float(first_epoch) > 70  # "most images right"
-        yield "running-figure: comes from {235} different sets of weights", steps
         yield "4b009a30: the answer is {2}, not {2.5}", (2 * 1 + 4) / 3, (1 + 4) / 2
         yield "4d7097e1: the last {96} images the weight of {256}", last, 256
-        yield "b3aab085: | **training** | {50000} |", fitting
-        yield "b3aab085: | **validation** | {10000} |", validation
-        yield "b3aab085: | **test** | {10000} |", tests
-        yield "3d1986f4: on only {100} images", len(run.few[1])
-        yield "2032093a: gets all {100} training images", len(run.few[1])
-        yield (
-            "2032093a: stays near {~70}%. Further",
-            np.array(run.learning["validation images"])[-3:, 1],
-        )
-        yield (
-            "21305fa5: A rate of {0.1} works well. What will a rate of {100} give",
-            run.best_lr,
-            run.rates[-1],
-        )
-        yield "21305fa5: an accuracy of about {10}%.", 1 / 10
-        yield "huge_rate: all the weights by {1000}", 1000
-        yield "d5fc19ff: Try rate {0.001}, then {0.3}, then {100}.", 0.001, 0.3, 100
-        yield "d5fc19ff: a validation loss below {0.5}.", GOAL
-        yield "33622a44: At {0.001} the curves are smooth and slow", 0.001
-        yield "33622a44: At {0.3} they start fast", 0.3
-        huge, _ = run.validate(*run.train(*run.fit_set, lr=100, epochs=3))
-        yield "33622a44: At {100} the loss ends above {>50}, yet most", 100, huge
-        yield "33622a44: Rate {0.1} reaches the goal … batches of {64}", 0.1, 64
-        yield "33622a44: Rate {0.3} may get there", 0.3
-        W_100, _ = run.train(*(part[: 100 * 256] for part in run.fit_set), lr=0.1, epochs=1)
-        assert (run.trial(0.1)[0] == W_100).all()
-        yield "db0f3b94: **trial** of {100} steps", 100
-        yield "why-nan: does not fall to {>10}%", accuracy[-3:]
-        yield (
-            "why-nan: From rate {10} they are far past {>89}",
-            run.rates[-2],
-            np.array(run.largest[-2:]) / 2,
-        )
-        yield "why-nan: far past {89}, where", overflow
-        yield "luck: rate {0.1} had the lowest loss. … uses {0.2}.", run.rates[loss.argmin()], 0.2
-        yield (
-            "d2806f6a: best single run is at rate {0.2}, … smaller at rate {0.1}.",
-            *reversed(run.finalists),
-        )
-        yield "d2806f6a: **we choose {0.1}**", run.best_lr
-        yield "62ccf8cd: at rate {0.1} on all {60000} images", run.best_lr, n
-        yield "62ccf8cd: four epochs in batches of {100}", 100
-        yield "59bf1a86: About {~83}% on images", run.p
-        yield "59bf1a86: with {60000} images for {7850} weights and biases", n, W.size + b.size
-        yield "4b61c2d1: a **{~95}% confidence interval**", run.covered
-        yield "4b61c2d1: for about {~95}% of test sets", run.covered
-        yield "b12fd26c: draw {10000} imaginary", len(run.imagined)
-        yield "b12fd26c: Textbooks use {1.96} where", special.ndtri(0.975)
-        if run.SEED == 0:
-            yield "49d669be: With seed 0, … by {0.8} points", 100 * gain(run)
-        people = 2 * np.sqrt(0.835 * (1 - 0.835) / 1000)  # as published
-        assert abs(run.p - 0.835) < people
-        yield (
-            "people: The {83.5}% for people … from {1000} images, … about {2} points",
-            0.835,
-            1000,
-            100 * people,
-        )
-        yield (
-            "0e2ca080: reach about {~83}%, with a standard error of {0.4} points",
-            run.p,
-            100 * run.standard_error,
-        )
 
     def figures(self, run):
-        loss, accuracy = two_panels(run.rates, "learning rate (log scale)", {"": run.sweep})
-        dots = {f"η = {lr}": runs[:, 0] for lr, runs in run.finalists.items()}
         learning = two_panels(run.lengths, "epochs (log scale)", run.learning)
-        return {
-            "7265191b": [panel | {"scales": ["log", "linear"]} for panel in learning],
-            "328eae67": [
-                loss | {"scales": ["log", "log"]},
-                accuracy | {"scales": ["log", "linear"]},
-            ],
-            "e2ef3cad": [{"dots": dots, "xlabel": "validation loss (one dot for each seed)"}],
-        }
+        return {"7265191b": [panel | {"scales": ["log", "linear"]} for panel in learning]}
