@@ -5,7 +5,7 @@ import hashlib
 import math
 import zlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from helpers import _validate
 from helpers.language import tr
 from helpers.tables import Table, load_table
-from softmax_course.arguments import Amount, FilePath, Seed, array, checked, warn
+from softmax_course.arguments import Amount, FilePath, Rule, Seed, array, checked, warn
 from softmax_course.shipped import DATA
 
 __all__ = [
@@ -44,6 +44,15 @@ _REMEDY = "To restore it, run `git restore data` in a clone, or reinstall softma
 class Dataset(NamedTuple):
     images: np.ndarray  # uint8, (n, 28, 28)
     labels: np.ndarray  # int64, (n,)
+
+
+def _is_pair(data: object) -> bool:
+    return isinstance(data, tuple | list) and len(data) == 2 and not isinstance(data[0], Dataset)
+
+
+_Pair = Annotated[
+    tuple[ArrayLike, ArrayLike], Rule("a pair, as in hold_out((X, labels), size)", _is_pair)
+]
 
 
 def class_names() -> list[str]:
@@ -91,7 +100,7 @@ def _read(folder: Path, name: str, shape: tuple[int, ...]) -> np.ndarray:
 
 
 @checked
-def hold_out(data: tuple[ArrayLike, ArrayLike], size: Amount = 10_000) -> tuple[Dataset, Dataset]:
+def hold_out(data: _Pair, size: Amount = 10_000) -> tuple[Dataset, Dataset]:
     """Split (examples, labels) into (fitting, validation), where validation is the last rows.
 
     `size` is how many, or below 1, what share. The rows are not shuffled; `split` does that.

@@ -99,9 +99,9 @@ def test_zeros_and_ones_stored_as_uint8():
     assert train(mended, CLASSES).W == approx(train((IMAGES > 127) * 1.0, CLASSES).W)
 
 
-def test_integers_are_offered_uint8_only_if_they_fit():
+def test_integers_are_offered_a_division_only_if_they_could_be_pixels():
     pixels, floats = followed(refusal(train, IMAGES.tolist(), CLASSES), X=IMAGES.tolist())
-    assert (pixels == IMAGES).all() and (floats == IMAGES).all()
+    assert (pixels == IMAGES / 255).all() and (floats == IMAGES).all()
     grams = np.int64(POINTS * 1000)
     assert all((X == grams).all() for X in followed(refusal(train, grams, CLUSTERS), X=grams))
     assert "'Biscoe'" in refusal(train, [["1.5", "Biscoe"]], [0])
