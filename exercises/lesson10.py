@@ -226,7 +226,7 @@ CRAWL = replace(
     GRADIENTS,
     name="mend_gradients",
     title="Training that crawls",
-    without=["gradients"],
+    without=["gradients", "gradients_with"],
     starter=_gradients_6,
 )
 

@@ -111,6 +111,7 @@ class TestLesson(EveryLesson):
             ("mend_ceiling", "cross_entropy"),
             ("mend_nan", "lambda o: np.exp(log_softmax(o))"),
             ("mend_gradients", "lambda *given: gradients(*given)"),
+            ("mend_gradients", "gradients_with"),
             ("mend_batch", "take_batch"),
             ("mend_one_hot", "one_hot"),
         ],

@@ -218,7 +218,7 @@ class TestLesson(EveryLesson):
         assert (theirs - ours) / 100 == approx(gain) and gain > 2 * error
         assert np.sqrt(theirs + ours) / 100 == approx(error, abs=0.005)
         yield "de88d307: right on {129} images, and our model alone on {92}", theirs, ours
-        yield "de88d307: The gain is {0.37} points", gain
+        yield "de88d307: The gain is {37} images, or {0.37} points", theirs - ours, gain
         yield "de88d307: the root of {129} + {92} images, or {0.15} points", theirs, ours, error
         yield "de88d307: gets {84.2}% with no softmax", 0.842
         yield "de88d307: three rates, on {10000} images", len(run.part[1])
