@@ -66,7 +66,7 @@ def _smoothed(Y: np.ndarray, smoothing: float) -> np.ndarray:
     return (1 - smoothing) * Y + smoothing / Y.shape[1]
 
 
-# Problems 2 and 3 need the same target, and can get it wrong in the same ways.
+# Problems 2 and 3 need the same smoothed label, and can get it wrong in the same ways.
 _WRONG_TARGETS: list[tuple[str, str, Target]] = [
     ("not_smoothed", "That is the result for one-hot labels, with no smoothing.", lambda Y, s: Y),
     (
@@ -77,13 +77,14 @@ _WRONG_TARGETS: list[tuple[str, str, Target]] = [
     ),
     (
         "true_share_lost",
-        "Your targets add up to less than 1. The true class also gets its share of the smoothing.",
+        "Your smoothed label adds up to less than 1. The true class also gets its share of the "
+        "smoothing.",
         lambda Y, s: np.where(Y == 1, 1 - s, s / Y.shape[1]),
     ),
     (
         "nothing_taken",
-        "Your targets add up to more than 1. What is shared out must first be taken from the "
-        "label.",
+        "Your smoothed label adds up to more than 1. What is shared out must first be taken from "
+        "the true class.",
         lambda Y, s: Y + s / Y.shape[1],
     ),
     (
@@ -132,13 +133,13 @@ SMOOTHED_LOSS = Code(
         *(Mistake(id, text, partial(_loss, target=wrong)) for id, text, wrong in _WRONG_TARGETS),
         Mistake(
             "true_class_only",
-            "Only the true class's term is in your sum. With smoothing, every class has a target "
+            "Only the true class's term is in your sum. With smoothing, every class has a share "
             "above 0.",
             partial(_loss, target=lambda Y, s: Y * _smoothed(Y, s)),
         ),
         Mistake(
             "smoothed_prediction",
-            "You smoothed the prediction. It is the target that is smoothed.",
+            "You smoothed the prediction. It is the label that is smoothed.",
             lambda O, y, s: _loss(O, y, 0, log_p=lambda O: np.log(_smoothed(softmax(O), s))),
         ),
         Mistake(
@@ -227,7 +228,7 @@ SMOOTHED_GRADIENTS = Code(
         ),
         Mistake(
             "scaled_only",
-            "That is the ordinary gradient times 1 - smoothing. The part of the target that is "
+            "That is the ordinary gradient times 1 - smoothing. The part of the label that is "
             "shared among all the classes has a gradient too.",
             lambda X, y, W, b, s: tuple((1 - s) * part for part in gradients(X, y, W, b)),
         ),
@@ -253,8 +254,8 @@ BEST_GAP = Question(
     "best_gap",
     "Where smoothing stops",
     [0.84, np.log(0.84 / 0.04)],
-    "The gradient is 0 when the prediction equals the target, and finite logits can reach this "
-    "target.",
+    "The gradient is 0 when the prediction equals the smoothed label, and finite logits can "
+    "reach it.",
     [
         *(
             Mistake(

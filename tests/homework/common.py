@@ -147,4 +147,4 @@ class EverySet:
             for number, section, target in links:
                 assert target.startswith(f"../{number}_") and (ours.parent / target).is_file()
                 text = "\n".join(c.source for c in lessons.read(theirs.parent / target).cells)
-                assert re.search(rf"^## (\d\. )?{re.escape(section)}$", text, re.MULTILINE), section
+                assert re.search(rf"^###? {re.escape(section)}$", text, re.MULTILINE), section

@@ -70,7 +70,7 @@ class TestSet(EverySet):
 
         with patch.dict(run.namespace, my_prepare=by_name()["find_the_leaks"].starter):
             yield (
-                "de6eb969: scores over {>80}% on",
+                "de6eb969: accuracy is over {>80}% on",
                 np.mean([run.score_on_noise(seed) for seed in range(20)]),
             )
         yield "fb9acefe: Among {2000} columns", 2000
