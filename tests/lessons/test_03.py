@@ -138,6 +138,9 @@ class TestLesson(EveryLesson):
                     "ylabel": "probability",
                 }
             ],
+            "79696da6": planes(
+                run.X, run.labels, {"largest logit": logits, "largest probability": logits}
+            ),
             "eb0c9d27": [
                 {
                     "x": run.z,
@@ -146,7 +149,4 @@ class TestLesson(EveryLesson):
                     "ylabel": "probability of class 1",
                 }
             ],
-            "79696da6": planes(
-                run.X, run.labels, {"largest logit": logits, "largest probability": logits}
-            ),
         }

@@ -136,8 +136,8 @@ class TestLesson(EveryLesson):
         yield "fd393b6d: At rate {0.03} … At {0.3} … At {1.02}", *rates
         yield "9c6df148: {150} points", len(run.X)
         yield r"40a95bf0: $\ln 3 \approx {1.099}$", run.losses[0]
-        yield "08721373: After {100} more steps at rate {0.1} … at rate {30}?", 100, 0.1, 30
-        yield "08721373: get the loss below {<0.25} in ten steps", self.after(run, [3] * 10)[0]
+        yield "40a95bf0: After {100} more steps at rate {0.1} … at rate {30}?", 100, 0.1, 30
+        yield "40a95bf0: get the loss below {<0.25} in ten steps", self.after(run, [3] * 10)[0]
         yield "bf2b4dd5: At rate {0.1} … one of {150} … At rate {30}", 0.1, len(run.X), 30
         yield "a2051c87: a factor of less than {<5}, but the gradient by more than {>30}", *shrunk
         yield "c85b8636: which is {15700} times", 2 * parameters

@@ -81,6 +81,7 @@ class TestLesson(EveryLesson):
         assert np.ptp(entropy_bad[-2:]) < 0.01  # it levels off
         assert (entropy_bad - squared_bad).min() > 0.1  # far below it at every rate
         assert squared.max() - squared[-1] > 2 * (entropy.max() - entropy[-1])
+        assert entropy.max() - entropy[-2:].min() < 0.03  # it survives the highest rates
         assert np.ptp(entropy) < np.ptp(squared)  # it suffers less from a poor rate
 
     def test_from_the_bad_start_squared_loss_is_far_behind(self, any_seed):
