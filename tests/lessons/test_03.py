@@ -111,6 +111,7 @@ class TestLesson(EveryLesson):
         yield "large_logits: {1002}, {1001} and {999} look nearly equal", *(run.logits + 1000)
         yield "2027d807: far above {89}", run.limits[1]
         yield "f36b2472: Adding or subtracting {1000} changes", 1000
+        yield "2027d807: Our shift of {1000}", 1000
         yield "2027d807: near ${-1000}$", -1000
         yield "a0882b3d: near ${-1000}$", -1000
         yield "a0882b3d: one row may be near {1000} and", 1000
