@@ -41,7 +41,7 @@ class TestLesson(EveryLesson):
         assert any_seed.validate(*any_seed.train(*any_seed.fit_set, lr=0.1, epochs=10))[0] < GOAL
 
     @pytest.mark.full
-    def test_ten_epochs_reach_the_goal_at_every_seed_and_quicker_settings_at_some(self, lesson):
+    def test_ten_epochs_reach_the_goal_at_every_seed_and_smaller_batches_at_some(self, lesson):
         def reached(**settings):
             runs = (lesson.train(*lesson.fit_set, 0.1, **settings, seed=s) for s in range(10))
             return sum(lesson.validate(W, b)[0] < GOAL for W, b in runs)
