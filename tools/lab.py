@@ -90,6 +90,8 @@ class Lesson:
         self.page.locator("[data-command='notebook:interrupt-kernel']:visible").click()
 
     def reload(self) -> None:
+        # JupyterLab puts the notebook in the address a moment after opening it.
+        self.page.wait_for_function("name => location.pathname.endsWith(name)", arg=self._name)
         self.page.reload()
         self.page.wait_for_function(f"window.jupyterapp && {_PANEL}?.context?.isReady")
         # The address names the notebook, so JupyterLab opens it once more as its last act.

@@ -55,7 +55,7 @@ def test_an_endless_loop_is_interrupted_and_mended(open_lesson, tmp_path):
     begun = tmp_path / "begun"
     w.edit("def softmax", "> 4: pass", f"> 0: open({str(begun)!r}, 'w').close()")
     settles(w.page, begun.exists, True)  # the old widget has followed the edit
-    w.button("Stop").click()
+    w.lesson.interrupt()
     w.comes_to_rest()
     begun.unlink()
     w.lesson.type_and_run(w.call, wait=False)
