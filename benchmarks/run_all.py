@@ -28,10 +28,13 @@ def _run(path: Path) -> tuple[float, int]:
 
 
 def main() -> None:
+    total = 0.0
     for path in lessons.ENGLISH:
         seconds, peaks = zip(*(_run(path) for _ in range(3)), strict=True)
         megabytes = max(peaks) / 1e6
         print(f"{path.stem:36}{statistics.median(seconds):5.1f} s{megabytes:6.0f} MB", flush=True)
+        total += statistics.median(seconds)
+    print(f"{'one after another':36}{total:5.1f} s")
 
 
 if __name__ == "__main__":

@@ -204,6 +204,9 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
     }
     token, folder = secrets.token_hex(16), scratch / "lessons"
     env = os.environ | {key: str(scratch / name) for key, name in places.items()}
+    # Otherwise every new page has the server ask Node.js whether JupyterLab needs rebuilding.
+    (scratch / "config" / "labconfig").mkdir(parents=True)
+    (scratch / "config" / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')
     command = [sys.executable, "-c", "from softmax_course.cli import main; main()", str(folder)]
     subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]

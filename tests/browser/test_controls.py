@@ -44,7 +44,7 @@ def filming(page):
 
 def test_sliders_and_their_boxes(open_lesson):
     w = Widget(open_lesson, "03", "SoftmaxExplorer")
-    page, dog, picture = w.page, w.slider("dog"), w.root.locator(".picture")
+    page, dog = w.page, w.slider("dog")
     cells = page.evaluate(CELLS)
 
     # It follows the hand before the button is let go, but is read out only afterwards.
@@ -54,19 +54,8 @@ def test_sliders_and_their_boxes(open_lesson):
     page.mouse.up()
     w.says("dog 5, cat 1, chicken −1. Probabilities: dog 0.980")
 
-    picture.evaluate(WATCH)
-    with filming(page) as frames:
-        w.drag(dog, 0.95, 0, 1, 0, 1, -0.1)
-    w.says("dog −5, .* cat 0.879")
-    assert len(page.evaluate("[...places]")) == 1, "the picture moved or was resized"
-    x, y, width, height = (round(value) for value in picture.bounding_box().values())
-    # On a busy machine a frame may be late, and the picture is then meant to fade.
-    dark = 255 - 55 * page.evaluate("opacity")
-    ink = [(frame[y : y + height, x : x + width] < dark).mean() for frame in frames]
-    assert len(ink) > 5 and min(ink) > 0.03, "the picture went blank"
-
-    w.press("ArrowUp", "ArrowRight", "d", "d", "b")  # the letters are not JupyterLab's commands
-    w.says("dog −4.8,")
+    w.press("ArrowDown", "ArrowLeft", "d", "d", "b")  # the letters are not JupyterLab's commands
+    w.says("dog 4.8,")
     w.type("dog", "1.25", "Tab")
     w.says("dog 1.25,")
     w.box("chicken").click()
@@ -83,6 +72,22 @@ def test_sliders_and_their_boxes(open_lesson):
         expect(w.problem).to_have_text("cat takes a number from -5 to 5.")
         expect(w.box("cat")).to_have_value("1")
     assert page.evaluate(CELLS) == cells
+
+
+@pytest.mark.full
+def test_the_picture_is_steady_under_a_drag_and_follows_the_theme(open_lesson):
+    w = Widget(open_lesson, "03", "SoftmaxExplorer")
+    page, dog, picture = w.page, w.slider("dog"), w.root.locator(".picture")
+    picture.evaluate(WATCH)
+    with filming(page) as frames:
+        w.drag(dog, 0.95, 0, 1, 0, 1, -0.1)
+    w.says("dog −5, .* cat 0.879")
+    assert len(page.evaluate("[...places]")) == 1, "the picture moved or was resized"
+    x, y, width, height = (round(value) for value in picture.bounding_box().values())
+    # On a busy machine a frame may be late, and the picture is then meant to fade.
+    dark = 255 - 55 * page.evaluate("opacity")
+    ink = [(frame[y : y + height, x : x + width] < dark).mean() for frame in frames]
+    assert len(ink) > 5 and min(ink) > 0.03, "the picture went blank"
 
     w.lesson.command("apputils:change-theme", theme="JupyterLab Dark")
     expect(w.texts("^probability$")).to_have_css("fill", "rgb(238, 238, 238)")

@@ -11,7 +11,7 @@ STEP = "W, b = W - lr * dW, b - lr * db\n            if watch"
 MEGABYTES = "__import__('psutil').Process().memory_info().rss / 1e6"
 
 
-def test_training_follows_edits_and_can_be_stopped(open_lesson):
+def test_training_follows_edits(open_lesson):
     w = Widget(open_lesson, "07", "LearningRate")
     w.drag(w.slider("learning rate"), 0.46, 1, -0.1)
     w.says("first. rate 0.0001, batch 256, 3 ep.: +2.18, .*rate 0.1, batch 256, 3 ep.: +0.538")
@@ -27,12 +27,16 @@ def test_training_follows_edits_and_can_be_stopped(open_lesson):
     expect(w.problem).to_be_empty()
     expect(w.root.locator("pre")).to_contain_text("step 196")
 
+
+@pytest.mark.full
+def test_training_can_be_stopped(open_lesson):
+    w = Widget(open_lesson, "07", "LearningRate")
     w.type("epochs", "10")
     for size, stop in [("16", w.button("Stop").click), ("17", w.lesson.interrupt)]:
         w.type("batch size", size)
         w.shows(f"batch {size}, .* …")
         stop()
-        w.says(f"first. rate 0.05, batch {size}, 10 ep.: +stopped at step")
+        w.says(f"first. rate 0.1, batch {size}, 10 ep.: +stopped at step")
         w.comes_to_rest()
 
 
@@ -81,6 +85,7 @@ def test_a_drag_while_another_cell_runs_is_answered_or_shown_to_wait(open_lesson
     w.says("dog 5, cat 0,")
 
 
+@pytest.mark.full
 def test_runs_survive_a_save_and_a_reload(open_lesson):
     w = Widget(open_lesson, "07", "LearningRate")
     still = w.page.locator("img[alt^='Widget']")
@@ -95,7 +100,6 @@ def test_runs_survive_a_save_and_a_reload(open_lesson):
     assert "model not found" not in w.page.locator(".jp-Notebook").text_content()
 
 
-@pytest.mark.full
 def test_after_a_restart_the_still_takes_the_place_of_dead_controls(open_lesson):
     w = Widget(open_lesson, "02", "LinearModel")
     still = w.page.locator("img[alt^='Widget']")

@@ -1,5 +1,6 @@
 """A learner's copy, with real keys: hidden answers, unruly functions, and a restart."""
 
+import pytest
 from playwright.sync_api import expect
 
 from softmax_course.checker.course import lessons as declared
@@ -16,6 +17,18 @@ UNRULY = {
 }
 
 
+@pytest.mark.full
+def test_an_unruly_answer_gets_one_message(open_lesson):
+    lesson = open_lesson("03_softmax.ipynb")
+    lesson.run_through("def naive_softmax")
+    for body, words in UNRULY.items():
+        source = f'def my_softmax(logits):\n    {body}\ncheck("softmax", my_softmax)'
+        lesson.type_and_run('check("softmax"', source)
+        output = lesson.cell('check("softmax"').locator(".jp-OutputArea-output")
+        expect(output).to_have_count(1)
+        expect(output).to_contain_text(words)
+
+
 def test_answers_stay_out_of_sight_and_progress_outlives_a_restart(open_lesson):
     lesson = open_lesson("03_softmax.ipynb")
     page = lesson.page
@@ -27,12 +40,6 @@ def test_answers_stay_out_of_sight_and_progress_outlives_a_restart(open_lesson):
     lesson.type_and_run(prediction)
     expect(lesson.cell(prediction)).to_contain_text("[nan nan nan]")
 
-    for body, words in UNRULY.items():
-        source = f'def my_softmax(logits):\n    {body}\ncheck("softmax", my_softmax)'
-        lesson.type_and_run('check("softmax"', source)
-        output = lesson.cell('check("softmax"').locator(".jp-OutputArea-output")
-        expect(output).to_have_count(1)
-        expect(output).to_contain_text(words)
     lesson.type_and_run('check("softmax"', RIGHT)
     lesson.type_and_run('check("large_logits"', 'answer = "ａ"\ncheck("large_logits", answer)')
     lesson.type_and_run("def softmax")  # a click opens it

@@ -75,7 +75,9 @@ class EverySet:
         assert old in code
         return verdict(solved, name, code.replace(old, new))
 
-    @both
+    @pytest.mark.parametrize(
+        "language", ["en", pytest.param("zh", marks=[pytest.mark.in_step, pytest.mark.full])]
+    )
     def test_blanks_are_not_attempted_and_solutions_are_correct(self, solved, language):
         notebook = lessons.read(self.path(language))
         solved = solved if language == "en" else self.solve(language)

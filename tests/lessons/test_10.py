@@ -168,8 +168,7 @@ class TestLesson(EveryLesson):
         )
         yield (
             "2ac7e2cb: on {100} validation images and on {100} test images",
-            len(run.validation),
-            len(run.test),
+            *map(len, run.draws[0]),
         )
         yield "2ac7e2cb: we average {500} of them", len(run.reports)
         yield (

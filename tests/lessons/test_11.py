@@ -127,18 +127,17 @@ class TestLesson(EveryLesson):
         assert accuracy(run.network(run.points), run.sides) == 1
 
     def hidden_layer(self, lesson, seed, steps):
-        """The names that the cell's loop leaves, after that many steps."""
-        points, sides = lesson.xor(seed)
-        names = {**lesson.namespace, "SEED": seed, "points": points, "sides": sides}
-        loop = self.cell("ca695867").partition("say(")[0]
-        exec(loop.replace("range(200)", f"range({steps})"), names)
-        return names
+        """The data at this seed, and the parameters after that many steps."""
+        X, sides = lesson.xor(seed)
+        found = lesson.train_network(X, np.eye(2)[sides], 0.5, steps, seed)
+        return dict(zip("VcWb", found, strict=True), X=X, sides=sides, lr=0.5)
 
     @pytest.mark.parametrize("seeds", [10, pytest.param(200, marks=pytest.mark.full)])
     def test_the_hidden_layer_solves_xor_at_every_seed(self, lesson, seeds):
         for seed in range(seeds):
             got = self.hidden_layer(lesson, seed, steps=200)
-            assert accuracy(got["network"](got["points"]), got["sides"]) == 1, seed
+            logits = np.maximum(0, got["X"] @ got["V"] + got["c"]) @ got["W"] + got["b"]
+            assert accuracy(logits, got["sides"]) == 1, seed
 
     def test_the_hidden_layer_steps_down_its_true_gradient(self, lesson):
         before, after = (self.hidden_layer(lesson, 0, steps) for steps in (3, 4))
