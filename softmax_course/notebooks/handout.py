@@ -25,7 +25,7 @@ def encoded(source: str) -> str:
         return source
     lines = source.split("\n")
     for function in reversed(functions):
-        start = min(part.lineno for part in [function, *function.decorator_list]) - 1
+        start = min([function.lineno, *(line.lineno for line in function.decorator_list)]) - 1
         # It keeps its line numbers, by which the checker knows it for the lesson's function.
         text = "\n" * start + "\n".join(lines[start : function.end_lineno])
         call = f'{function.name} = our_version("{b64encode(text.encode()).decode()}")'
