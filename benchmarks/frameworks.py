@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from helpers.datasets import Dataset, load_fashion_mnist
 from helpers.model import gradients, softmax
@@ -68,8 +69,9 @@ def main() -> None:
     listings = "\n".join(cell.source for cell in lessons.tagged(lesson, "frameworks"))
     with_sklearn, with_torch = lessons.snippets(listings)
     data = load_fashion_mnist()
-    _pytorch(with_torch, *data)
-    _scikit_learn(with_sklearn, *data)
+    with threadpool_limits(1):  # as in the lesson; where the solver stops depends on the rounding
+        _pytorch(with_torch, *data)
+        _scikit_learn(with_sklearn, *data)
 
 
 if __name__ == "__main__":
