@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from softmax_course.checker.course import lessons as declared
+from tests.browser.page import settles
 
 RIGHT = """def my_softmax(logits):
     exps = np.exp(logits - logits.max(axis=-1, keepdims=True))
@@ -63,3 +64,19 @@ def test_answers_stay_out_of_sight_and_progress_outlives_a_restart(open_lesson):
     start.type_and_run("scoreboard()")
     row = start.cell("scoreboard()").locator("tr").nth(4).locator("td")
     expect(row).to_have_text(["03", f"1 / {len(wanted)}", " ".join(state[0] for state in wanted)])
+
+
+@pytest.mark.full
+def test_the_lessons_way_of_running_leaves_our_version_shut_and_undoes_a_double_click(open_lesson):
+    lesson = open_lesson("03_softmax.ipynb")
+    lesson.run_through('check("softmax"')
+    lesson.show('check("softmax"')
+    place = lesson.cell('check("softmax"').get_attribute("data-windowed-list-index")
+    hints = lesson.page.locator(f".jp-Cell[data-windowed-list-index='{int(place) + 1}']:visible")
+    hints.locator("summary").first.dblclick()
+    expect(hints.locator(".cm-content")).to_contain_text("<details>")
+    for _ in ("the hints", "the solution", "our version"):
+        lesson.page.keyboard.press("Shift+Enter")
+    settles(lesson.page, lambda: lesson.ask_kernel("'softmax' in globals()"), "True")
+    expect(lesson.cell("def softmax").get_by_text("logits.max")).to_have_count(0)
+    expect(hints.locator("summary").first).to_be_visible()
