@@ -75,7 +75,11 @@ def test_the_lessons_way_of_running_leaves_our_version_shut_and_undoes_a_double_
     hints = lesson.page.locator(f".jp-Cell[data-windowed-list-index='{int(place) + 1}']:visible")
     hints.locator("summary").first.dblclick()
     expect(hints.locator(".cm-content")).to_contain_text("<details>")
-    for _ in ("the hints", "the solution", "our version"):
+    hints.locator(".cm-line").first.click()
+    active = lesson.page.locator(".jp-Cell.jp-mod-active:visible")
+    for below in (1, 2, 3):  # the hints, the solution and our version
+        expect(active).to_have_attribute("data-windowed-list-index", str(int(place) + below))
+        expect(active.and_(lesson.page.locator(":focus-within"))).to_have_count(1)
         lesson.page.keyboard.press("Shift+Enter")
     settles(lesson.page, lambda: lesson.ask_kernel("'softmax' in globals()"), "True")
     expect(lesson.cell("def softmax").get_by_text("logits.max")).to_have_count(0)

@@ -190,7 +190,12 @@ def test_the_front_page_installs_as_the_readme_does_and_leads_to_every_lesson(
     assert all(
         re.search(rf"{re.escape(part)}( &&|$)", text, re.M) for part in install.split(" && ")
     )
-    cards = page.locator("#lessons .cards a").evaluate_all("links => links.map(a => a.href)")
+    under_the_finger = """cards => cards.map(card => {
+        card.scrollIntoView({block: 'center', behavior: 'instant'})
+        const {right, bottom} = card.getBoundingClientRect()
+        return document.elementFromPoint(right - 8, bottom - 8).href
+    })"""
+    cards = page.locator("#lessons .cards li").evaluate_all(under_the_finger)
     assert cards == [f"{site.address}{edition}{path.stem}.html" for path in lessons.ENGLISH]
     page.locator(".actions a").first.click()
     expect(page).to_have_url(cards[0])
@@ -262,7 +267,7 @@ def test_in_print_the_answers_come_after_the_lesson(site, edition):
     cut_off = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
     assert page.locator("pre, .formula, .table-wrapper").evaluate_all(cut_off) == 0
     paper = letters(page.locator("article").inner_text())
-    end = paper.rindex(wording(lesson.cells[-1].source)[-1])
+    end = paper.rindex(letters(re.sub(r"\]\(.*?\)", "", lesson.cells[-1].source)))
     for tag in ("hints", "solution", "seen"):
         lines = [line for cell in lessons.tagged(lesson, tag) for line in wording(cell.source)]
         said = letters("".join(c.source for c in lesson.cells if not c.metadata.get("tags")))
