@@ -4,9 +4,8 @@ import marshal
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
-Status = Literal["correct", "wrong", "not attempted"]
+from softmax_course.marking._results import Status
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,9 @@ from softmax_course.language import set_language, tr
 from softmax_course.marking import _names
 from softmax_course.marking._borrowing import borrowed, from_declaration
 from softmax_course.marking._job import Declaration, Job, Step, Task, Verdict
+from softmax_course.marking._results import BORROWED, UNRUN
 from softmax_course.notebooks import handout
 from softmax_course.shipped import CODE, EXERCISES, PACKAGES
-
-UNRUN = "does_not_run"
-BORROWED = "borrowed"
 
 _COURSE = (*map(str, CODE), str(EXERCISES), "<assignment", handout.FILE_NAME)
 _GUARDED = ("builtins", "numpy", *PACKAGES)

@@ -1,8 +1,10 @@
 """What marking found for one student. It is small, so that a whole class's fits in memory."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from softmax_course.marking._job import Status
+Status = Literal["correct", "wrong", "not attempted"]
+UNRUN, BORROWED = "does_not_run", "borrowed"  # mistakes that say nothing of what was understood
 
 
 def shortened(text: str, most: int) -> str:
@@ -16,6 +18,8 @@ class Answer:
     message: str = ""  # lines after the first are evidence
     code: str = ""
     remark: str = ""  # on how it was found
+    doubt: str = ""  # why the teacher should look at it; empty if it was decided
+    cause: str = ""  # the name of the earlier problem whose slip it inherits
 
     @property
     def finding(self) -> str:
@@ -39,6 +43,7 @@ class Result:
     written: list[str]
     file: str = ""  # empty if nothing could be marked
     notes: list[Note] = field(default_factory=list)
+    written_doubts: dict[int, str] = field(default_factory=dict)  # by place in `written`
 
     @property
     def total(self) -> int:

@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from softmax_course.marking._assignment import Problem
-from softmax_course.marking._judging import BORROWED, UNRUN
-from softmax_course.marking._results import Answer, Result
+from softmax_course.marking._results import BORROWED, UNRUN, Answer, Result
 
 
 @dataclass(frozen=True)
