@@ -43,7 +43,7 @@ def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
 @checked
 def photo_steps(photo: _Source, *, slim: bool = True) -> Steps:
     """What `to_fashion` makes on the way. Raises ValueError if it can find no garment."""
-    rgb, opaque = _split_transparency(_decode(_read(photo)))
+    rgb, opaque = _split_transparency(_working_copy(_decode(_read(photo))))
     already_cut_out = opaque.mean() < 0.95
     mask = opaque if already_cut_out else _find_garment(rgb)
     if mask.sum() < 16:
@@ -93,7 +93,7 @@ def _read(photo: _Source) -> bytes:
 
 
 def _decode(data: bytes) -> Image.Image:
-    """The picture as RGBA, upright, unframed, with its longer side scaled to _SIDE."""
+    """The picture as RGBA, upright, and no larger than we need."""
     register_heif_opener()  # HEIF is the format of a phone's .heic files
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow warns below our own size limit
@@ -114,7 +114,11 @@ def _decode(data: bytes) -> Image.Image:
         raise ValueError(message.format(error)) from None
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    picture = picture.convert("RGBA")
+    return picture.convert("RGBA")
+
+
+def _working_copy(picture: Image.Image) -> Image.Image:
+    """Unframed, with its longer side scaled to _SIDE."""
     for corner in (0, -1, 0):  # a frame may lie inside a screenshot's bars
         picture = _without_frame(picture, corner)
     return _scale(picture, _SIDE)

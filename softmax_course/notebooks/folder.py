@@ -28,7 +28,8 @@ class Folder:
     counts: Counter[str]  # of what was done, over all editions
 
     def lessons(self) -> list[Path]:
-        return [p.relative_to(self.source) for p in sorted(self.source.glob("[0-9][0-9]_*.ipynb"))]
+        found = [*self.source.glob("[0-9][0-9]_*.ipynb"), *self.source.glob("project.ipynb")]
+        return [path.relative_to(self.source) for path in sorted(found)]
 
     def problem_sets(self) -> list[Path]:
         found = self.source.glob(f"{copies.HOMEWORK}/[!.]*.ipynb")
