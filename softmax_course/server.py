@@ -11,8 +11,6 @@ from softmax_course.figures.saving import before_save
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
     server.contents_manager.register_pre_save_hook(before_save)
-    # The default of 10 MB would drop the upload of a large photo, and the connection with it.
-    server.web_app.settings.setdefault("websocket_max_message_size", 200_000_000)
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -145,7 +145,8 @@ def test_a_fault_takes_the_place_of_the_picture_and_the_widget_recovers():
 def test_a_function_that_fails_from_the_start_still_gives_a_widget():
     for widget in (explorer(lambda logits: 1 / 0), trainer(lambda *_, **__: 1 / 0)):
         assert "ZeroDivisionError" in problem(widget) and "<text" in widget._background
-        assert widget._still()[0]["image/png"]
+        widget._keep()
+        assert widget._still[0]["image/png"]
 
 
 IMAGES = np.zeros((10, 28, 28), np.uint8), np.arange(10)
@@ -264,7 +265,7 @@ def test_a_move_drops_the_run_at_its_next_step_and_keeps_finished_ones():
     widget = trainer(fit)
     widget.controls["lr"].value = 1
     assert started.wait(60)
-    assert widget._frame["busy"] and "% …<" in widget._frame["svg"]
+    assert widget._frame["partial"] and "% …<" in widget._frame["svg"]
     for lr in (3, 10, 30):
         widget.controls["lr"].value = lr
     release.set()

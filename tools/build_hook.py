@@ -15,15 +15,18 @@ PLACES = {
     "exercises": "softmax_course/course/exercises",
     "notebooks": "softmax_course/course/notebooks",
 }
-SLIDES = "share/jupyter/labextensions/softmax-course-slides"
+JUPYTER = {
+    "config": "etc/jupyter",
+    "reload": "share/jupyter/labextensions/softmax-course-reload",
+    "slides": "share/jupyter/labextensions/softmax-course-slides",
+}
 
 
 class Hook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        for path, name in _files(Path(self.root, "softmax_course", "jupyter", "config")):
-            build_data["shared_data"][path] = f"etc/jupyter/{name}"
-        for path, name in _files(Path(self.root, "softmax_course", "jupyter", "slides")):
-            build_data["shared_data"][path] = f"{SLIDES}/{name}"
+        for folder, place in JUPYTER.items():
+            for path, name in _files(Path(self.root, "softmax_course", "jupyter", folder)):
+                build_data["shared_data"][path] = f"{place}/{name}"
         if version == "editable":
             # Python reads a .pth file in the locale's encoding, so Hatch's own, which holds the
             # path as text, breaks a clone in a folder with a Chinese name. This one is ASCII.

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,6 @@ class Lesson:
 
     def __init__(self, page: Page, name: str) -> None:
         self.page, self._name = page, name
-        self.command("docmanager:open", path=name)
         page.wait_for_function(f"{_PANEL}?.sessionContext?.session?.kernel?.status === 'idle'")
 
     def command(self, name: str, **arguments: Any) -> None:
@@ -182,6 +181,8 @@ class Lab:
         self._page.evaluate("() => jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
     def open(self, name: str) -> Lesson:
+        script = "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }"
+        self._page.evaluate(script, name)
         return Lesson(self._page, name)
 
     def foreign_requests(self) -> list[str]:
@@ -192,9 +193,27 @@ class Lab:
 @contextmanager
 def running_lab(scratch: Path) -> Iterator[Lab]:
     """Start `softmax-course` on both editions, as a new user whose state is in `scratch`."""
-    chromium = find_chromium()
-    if chromium is None:
+    folder = scratch / "lessons"
+    command = [sys.executable, "-c", "from softmax_course.cli import main; main()", str(folder)]
+    subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
+    with serving([*command, "--expose-app-in-browser"], scratch) as address, chromium() as browser:
+        yield Lab(browser, address.format("lab"), folder)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    path = find_chromium()
+    if path is None:
         raise FileNotFoundError("Chromium was not found. Install it, or set CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serving(command: Sequence[str], scratch: Path, **settings: str) -> Iterator[str]:
+    """Start a Jupyter server on loopback. Gives its address, with {} in place of the page."""
     places = {
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
@@ -202,14 +221,12 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
         "JUPYTER_DATA_DIR": "data",
         "JUPYTER_RUNTIME_DIR": "runtime",
     }
-    token, folder = secrets.token_hex(16), scratch / "lessons"
-    env = os.environ | {key: str(scratch / name) for key, name in places.items()}
+    token = secrets.token_hex(16)
+    env = os.environ | settings | {key: str(scratch / name) for key, name in places.items()}
     # Otherwise every new page has the server ask Node.js whether JupyterLab needs rebuilding.
     (scratch / "config" / "labconfig").mkdir(parents=True)
     (scratch / "config" / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')
-    command = [sys.executable, "-c", "from softmax_course.cli import main; main()", str(folder)]
-    subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1"]
     # Left to choose, two servers that start together both take 8888, and one never answers.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -220,10 +237,7 @@ def running_lab(scratch: Path) -> Iterator[Lab]:
         )
     try:
         _wait_for(server, scratch)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-            yield Lab(browser, f"http://127.0.0.1:{port}/lab?token={token}", folder)
-            browser.close()
+        yield f"http://127.0.0.1:{port}/{{}}?token={token}"
     finally:
         server.terminate()
         server.wait(60)
@@ -235,4 +249,4 @@ def _wait_for(server: subprocess.Popen[bytes], scratch: Path) -> None:
         time.sleep(0.2)
         if "Control-C" in (scratch / "server.log").read_text(encoding="utf-8"):
             return
-    raise RuntimeError("JupyterLab did not start:\n" + (scratch / "server.log").read_text("utf-8"))
+    raise RuntimeError("Jupyter did not start:\n" + (scratch / "server.log").read_text("utf-8"))

@@ -40,6 +40,7 @@ class PhotoLab(LiveFigure):
             "path": ipywidgets.Text(description=tr("or type a path, then Enter")),
         }
         super().__init__(tr("Widget: your own photo"), controls, 4.5)
+        super()._keep()
 
     def draw(self, figure: Figure) -> list[Artist]:
         panels = figure.subplot_mosaic("ABP;CDP", width_ratios=[1, 1, 0.95])

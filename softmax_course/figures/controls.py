@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from softmax_course.language import tr
 
@@ -71,17 +72,22 @@ def shown(control: Any) -> Any:
     return control.index if isinstance(control, ipywidgets.Dropdown) else control.value
 
 
-def apply(control: Any, value: Any, buffers: list[memoryview]) -> None:
-    """Give a control the value that the browser sent."""
+def apply(control: Any, value: Any, files: dict[int, bytearray]) -> None:
+    """Give a control the value that the browser sent. A file's content has come ahead of it."""
     if isinstance(control, ipywidgets.Button):
         control.click()
     elif isinstance(control, ipywidgets.FileUpload):  # in this way, the file is not sent back
-        control.set_state({"value": [value | {"content": buffers.pop(0)}]})
+        content = memoryview(files.pop(value.pop("file"), b""))
+        control.set_state({"value": [value | {"content": content}]})
     else:
         setattr(control, "index" if isinstance(control, ipywidgets.Dropdown) else "value", value)
 
 
 def listen(control: Any, moved: Callable[[], None]) -> None:
+    if isinstance(control, ipywidgets.FileUpload) and control.value == {}:
+        # ipywidgets 7, as on Colab, has a dict that nobody may set. This is what 8 has.
+        control.add_traits(value=traitlets.Tuple().tag(sync=True))
+        control.value = ()
     if isinstance(control, ipywidgets.Button):
         control.on_click(lambda _: moved())
     else:
@@ -98,6 +104,8 @@ def words() -> dict[str, str]:
     """What live.js says."""
     return {
         "waiting": tr("Waiting for Python. Is another cell running?"),
+        "slow": tr("Waiting for the code to finish. Is a loop endless?"),
+        "ended": tr("Python has stopped. Run the cells above this one, and then this one."),
         "working": tr("Working…"),
         "stop": tr("Stop"),
         "number": tr("{} takes a number from {} to {}."),

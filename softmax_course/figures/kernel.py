@@ -1,4 +1,4 @@
-"""The open widgets of this kernel, and how they hear of a cell that has run or an interrupt."""
+"""The open widgets of this kernel: their cells, and how they hear of a run or an interrupt."""
 
 import asyncio
 import gc
@@ -7,21 +7,29 @@ import threading
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+from IPython.display import JSON
 
 # A widget stays alive until it is closed. This holds the one of each kind that each cell made last.
-OPEN: dict[tuple[str, str | None], Any] = {}
+OPEN: dict[tuple[str, str], Any] = {}
+
+
+def cell() -> str:
+    """The id of the cell that is running, or its code where the front end sends no id."""
+    request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)()
+    told = request.get("metadata", {})
+    known = told.get("cellId") or told.get("colab", {}).get("cell_id")
+    return known or request.get("content", {}).get("code", "")
 
 
 def enter(widget: Any) -> None:
     """Register a new widget, and close the one that it replaces."""
-    shell = get_ipython()
-    request: dict[str, Any] = getattr(shell, "get_parent", dict)()
-    key = (type(widget).__name__, request.get("metadata", {}).get("cellId"))
+    shell, key = get_ipython(), (type(widget).__name__, cell())
     if key in OPEN:
         OPEN[key].close()
         gc.collect()  # a figure refers to itself, so Python would let a dozen pile up
     OPEN[key] = widget
     if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
+        shell.events.register("pre_run_cell", _before_cell)
         shell.events.register("post_run_cell", _after_cell)
         if hasattr(shell, "kernel") and threading.current_thread() is threading.main_thread():
             _listen(asyncio.get_running_loop())
@@ -30,6 +38,21 @@ def enter(widget: Any) -> None:
 def leave(widget: Any) -> None:
     for key in [key for key, other in OPEN.items() if other is widget]:
         del OPEN[key]
+
+
+def shown() -> JSON:
+    """For a page that has been reloaded: {a cell's id: the names of its live widgets}."""
+    cells: dict[str, list[str]] = {}
+    for widget in OPEN.values():
+        for place in widget._shown_in:
+            cells.setdefault(place, []).append(widget._about)
+    return JSON(cells)
+
+
+def show_again(place: str) -> None:
+    for widget in OPEN.values():
+        if place in widget._shown_in:
+            widget._display_both()
 
 
 def _listen(loop: asyncio.AbstractEventLoop) -> None:
@@ -43,6 +66,11 @@ def _listen(loop: asyncio.AbstractEventLoop) -> None:
 def stop_all() -> None:
     for widget in list(OPEN.values()):
         widget.stop()
+
+
+def _before_cell(_: object) -> None:
+    for widget in OPEN.values():
+        widget._shown_in.discard(cell())  # its outputs have just been cleared
 
 
 def _after_cell(result: Any) -> None:

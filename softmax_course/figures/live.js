@@ -1,7 +1,8 @@
-// The front end of a live figure. _live.py sends the plan, the background and the frames.
+// The front end of a live figure. live.py sends the plan, and answers with frames.
 
 const WAITING_MS = 300; // with no answer for this long, say so
 const SETTLED_MS = 400; // with no frame for this long, a move has ended
+const PART_BYTES = 500_000; // of a file, in one message
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SVG_STYLE = `svg { position: absolute; width: 100%; height: 100%; fill: var(--c000000, #000);
   stroke-linejoin: round; white-space: pre } image { image-rendering: pixelated }`;
@@ -17,40 +18,57 @@ const fill = (template, ...values) => template.replace(/\{\}/g, () => values.shi
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const write = (node, text) => node.textContent === text || (node.textContent = text);
 
+// 0,5 is a half, as is ０．５. Text that is no number gives NaN, and so does 1,000, which could be two.
+function number(text) {
+  const plain = text.normalize("NFKC").trim().replace(/[−–]/g, "-");
+  if (!/^[-+.,。\de]+$/i.test(plain) || /[1-9]\d*,\d{3}$/.test(plain)) return NaN;
+  return Number(plain.replace(/[,。]/, "."));
+}
+
+// Enter applies what is in a box, and so does leaving it. With Shift or Ctrl, Enter would run the
+// cell again and reset every control, so while a value is being typed it only applies that.
+function typed(attributes, apply) {
+  const box = make("input", { type: "text", spellcheck: false, ...attributes });
+  const enter = () => box.classList.remove("typing") ?? apply(box.value);
+  box.oninput = () => box.classList.add("typing");
+  box.onblur = () => box.matches(".typing") && enter();
+  box.addEventListener("keydown", (event) => {
+    const runs = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+    if (event.key !== "Enter" || event.isComposing || (runs && !box.matches(".typing"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    enter();
+  });
+  return [box, (value) => box.matches(".typing") || (box.value = value)];
+}
+
 // Each kind of control gives its element, and a function that shows a value from the kernel.
 const CONTROLS = {
   slider({ label, min, max, step, stops, whole }, send, refuse, words) {
     const scale = stops.length ? { min: 0, max: stops.length - 1, step: 1 } : { min, max, step };
     const range = make("input", { type: "range", "aria-label": label, ...scale });
-    const box = make("input", { type: "number", "aria-label": label, min, max, step: "any" });
+    const names = { role: "spinbutton", "aria-label": label, "aria-valuemin": min, "aria-valuemax": max };
+    const [box, showInBox] = typed(names, (text) => {
+      const value = number(text);
+      if (value >= min && value <= max && (!whole || Number.isInteger(value))) return choose(value);
+      show(current);
+      refuse(fill(whole ? words.whole : words.number, label, min, max));
+    });
     let current;
     const show = (value) => {
       const distances = stops.map((stop) => Math.abs(Math.log(stop / value)));
       range.value = stops.length ? distances.indexOf(Math.min(...distances)) : value;
-      range.ariaValueText = current = Number(value.toPrecision(12));
-      if (!box.matches(".typing")) box.value = current;
+      range.ariaValueText = box.ariaValueNow = current = Number(value.toPrecision(12));
+      showInBox(current);
     };
-    const choose = (value) => {
-      box.classList.remove("typing");
-      if (value !== current) send(value);
-      show(value);
-    };
-    const slide = () => choose(stops[range.value] ?? range.valueAsNumber);
-    range.oninput = slide;
-    box.oninput = () => box.classList.add("typing");
-    box.onblur = () => {
-      const value = box.valueAsNumber;
-      const usable = value >= min && value <= max && (!whole || Number.isInteger(value));
-      choose(usable ? value : current);
-      if (!usable) refuse(fill(whole ? words.whole : words.number, label, min, max));
-    };
+    const choose = (value) => (send(value), show(value));
+    range.oninput = () => choose(stops[range.value] ?? range.valueAsNumber);
     box.onkeydown = (event) => {
-      if (event.key === "Enter") box.onblur();
-      if (ARROWS[event.key]?.[1]) {
-        event.preventDefault();
-        range.stepUp(ARROWS[event.key][1]);
-        slide();
-      }
+      if (!ARROWS[event.key]?.[1]) return;
+      event.preventDefault();
+      box.classList.remove("typing");
+      range.stepUp(ARROWS[event.key][1]);
+      range.oninput();
     };
     return [make("div", { class: "slider" }, make("span", {}, label), range, box), show];
   },
@@ -70,12 +88,8 @@ const CONTROLS = {
     return [button];
   },
   text({ label }, send) {
-    const box = make("input", { type: "text", spellcheck: false });
-    const enter = () => box.classList.remove("typing") ?? send(box.value);
-    box.oninput = () => box.classList.add("typing");
-    box.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && enter());
-    box.onblur = () => box.matches(".typing") && enter();
-    return [make("label", {}, label, box), (text) => box.matches(".typing") || (box.value = text)];
+    const [box, show] = typed({}, send);
+    return [make("label", {}, label, box), show];
   },
   file({ label, accept, limit }, send, refuse, words) {
     const input = make("input", { type: "file", accept, hidden: "" });
@@ -93,7 +107,7 @@ const CONTROLS = {
 };
 
 // A part of the picture that takes a press and a drag, from a mouse, a finger or the keys.
-function area({ label, box: [left, bottom, width, height], cells }, send, words) {
+function area({ label, box: [left, bottom, width, height], cells }, send, start, words) {
   const cursor = make("i");
   const name = { role: "application", "aria-label": `${label}. ${words.keys}`, title: label };
   const node = make("div", { class: "area", tabindex: 0, ...name }, cursor);
@@ -111,10 +125,15 @@ function area({ label, box: [left, bottom, width, height], cells }, send, words)
   node.onpointerdown = (event) => {
     if (event.button) return;
     node.setPointerCapture(event.pointerId);
+    node.focus({ preventScroll: true, focusVisible: false }); // now, since that moves the pointer
     point(event, true);
   };
   node.onpointermove = (event) => node.hasPointerCapture(event.pointerId) && point(event, false);
-  node.onlostpointercapture = node.onfocus = place;
+  node.onlostpointercapture = place;
+  node.onfocus = () => {
+    [x, y] = start()?.map((share) => clamp(share, 0.001, 0.999)) ?? [x, y];
+    place();
+  };
   node.onkeyup = node.onblur = (event) => void (held &&= event.shiftKey);
   node.onkeydown = (event) => {
     const arrow = ARROWS[event.key];
@@ -132,50 +151,68 @@ function area({ label, box: [left, bottom, width, height], cells }, send, words)
 
 function render({ model, el }) {
   const { about, height, rows, areas, words } = model.get("_plan");
+  let { frame } = model.get("_first_news");
   const [background, moving] = [make("div"), make("div")];
   const layers = make("div", { class: "layers", "aria-hidden": true });
   layers.attachShadow({ mode: "open" }).append(make("style", {}, SVG_STYLE), background, moving);
   const problem = make("div", { class: "problem", role: "alert" });
-  const result = make("div", { class: "result", role: "status" }, model.get("_frame").result);
+  const result = make("div", { class: "result", role: "status" }, frame.result);
   const printed = make("pre", { tabindex: 0, role: "group", "aria-label": words.printed });
   const [state, stop] = [make("span", { role: "status" }), make("button", { type: "button" }, words.stop)];
   stop.onclick = () => tellKernel({ stop: true });
+  const setState = (name) => {
+    if (root.dataset.state !== name) write(state, words[(root.dataset.state = name)] ?? "");
+  };
 
   // Once the kernel has gone, the controls make way for the still picture.
-  const end = () => root.classList.add("ended");
-  model.on("comm_live_update", end);
-  const tellKernel = (message, files) => {
+  const end = () => {
+    root.classList.add("ended");
+    setState("ended");
+  };
+  const tellKernel = (message, buffers) => {
     try {
-      model.send(message, undefined, files);
+      model.send(message, undefined, buffers);
     } catch {
       end();
     }
   };
 
-  // One message is on its way at a time, so a fast drag leaves no backlog.
-  let [queue, files, sent, id, waiting, settling] = [[], [], null, 0];
-  const flush = () => {
-    if (sent || !queue.length) return;
-    id = Math.max(Date.now(), id + 1, model.get("_frame").answered + 1);
-    tellKernel({ id, events: queue }, files);
-    [sent, queue, files] = [queue, [], []];
-    waiting = setTimeout(() => setState("waiting"), WAITING_MS);
+  // One question is on its way at a time, so a fast drag leaves no backlog. `sent` has the events
+  // that no frame has shown yet.
+  const view = Math.random();
+  let [queue, sent, id, heard, refusal] = [[], [], 0, 0, ""];
+  let asking, busy, overdue, settling;
+  const ask = (question = {}) => {
+    if (asking || root.matches(".ended")) return;
+    if (queue.length && !sent.length) {
+      id = Math.max(Date.now(), id + 1, frame.answered + 1);
+      [question, sent, queue] = [{ id, events: queue }, queue, []];
+    }
+    asking = true;
+    tellKernel({ view, ...question });
   };
   const send = (event, file) => {
     if (typeof event.value === "number" && queue.at(-1)?.name === event.name) queue.pop();
+    if (file) event.value.file = Math.random();
+    for (let at = 0; at < (file?.byteLength ?? 0); at += PART_BYTES)
+      tellKernel({ file: event.value.file }, [file.slice(at, at + PART_BYTES)]);
     queue.push(event);
-    if (file) files.push(file);
-    flush();
+    if (refusal) refuse("");
+    ask();
+    expectFrame();
   };
-  const setState = (name) => {
-    if (root.dataset.state !== name) write(state, words[(root.dataset.state = name)] ?? "");
+  const refuse = (text) => write(problem, (refusal = text) || frame.problem);
+  const expectFrame = () => {
+    overdue ??= setTimeout(() => {
+      overdue = null;
+      if (!root.matches(".ended")) setState(Date.now() - heard < WAITING_MS ? "slow" : "waiting");
+    }, WAITING_MS);
   };
 
   const shows = {};
   const controls = rows.map((row) => {
     const nodes = row.map(({ name, kind, ...plan }) => {
-      const tell = (value, file) => send({ name, value }, file);
-      const [node, show] = CONTROLS[kind](plan, tell, (text) => write(problem, text), words);
+      const [node, show] = CONTROLS[kind](plan, (value, file) => send({ name, value }, file), refuse, words);
       shows[name] = show;
       return node;
     });
@@ -185,43 +222,58 @@ function render({ model, el }) {
     "div",
     { class: "picture", style: `aspect-ratio: 8 / ${height}` },
     layers,
-    ...areas.map((plan, index) => area(plan, (at) => send({ area: index, ...at }), words)),
+    ...areas.map((plan, i) => area(plan, (at) => send({ area: i, ...at }), () => frame.pointers[i], words)),
   );
   const keys = make("span", { class: "keys", "aria-hidden": true }, words.keys);
   const footer = make("div", { class: "footer" }, keys, state, stop);
   const inside = make("div", {}, ...controls, picture, footer, problem, printed, result);
   const root = make("div", { class: "live-figure", role: "group", "aria-label": about }, inside);
   root.style.setProperty("--inches", height + 0.36 * rows.length + 0.4);
-  // JupyterLab would take a letter or an arrow for a command. Its other shortcuts still work.
+  // Jupyter would take a letter or an arrow for a command. Its other shortcuts still work.
   root.onkeydown = (event) => {
     const runs = event.key === "Enter" && event.shiftKey;
     const theirs = runs || event.ctrlKey || event.metaKey || /^(Escape|Page)/.test(event.key);
     if (!theirs) event.stopPropagation();
   };
 
-  const paintBackground = () => (background.innerHTML = model.get("_background"));
   const paint = () => {
-    const frame = model.get("_frame");
-    if (frame.answered >= id) [sent, waiting] = [null, clearTimeout(waiting)];
+    if (frame.answered >= id) sent = [];
     moving.innerHTML = frame.svg;
     for (const [name, value] of Object.entries(frame.values))
-      if (![...(sent ?? []), ...queue].some((event) => event.name === name)) shows[name]?.(value);
-    write(problem, frame.problem);
+      if (![...sent, ...queue].some((event) => event.name === name)) shows[name]?.(value);
+    write(problem, refusal || frame.problem);
     write(printed, frame.printed);
-    if (!sent) setState(frame.busy ? "working" : "ready");
-    flush();
-    clearTimeout(settling);
-    const announce = () => {
-      if (root.querySelector(":active")) settling = setTimeout(announce, SETTLED_MS);
-      else if (!sent && !frame.busy) write(result, frame.result);
-    };
-    settling = setTimeout(announce, SETTLED_MS);
   };
-  model.on("change:_background", paintBackground);
-  model.on("change:_frame", () => model.get("_frame").values && paint());
-  paintBackground();
-  paint();
+  const settle = () => {
+    if (root.querySelector(":active")) return void (settling = setTimeout(settle, SETTLED_MS));
+    if (busy || sent.length) return;
+    write(result, frame.result);
+    tellKernel({ keep: true });
+  };
+  const hear = (news) => {
+    if (news.to === view) [asking, heard, sent] = [false, Date.now(), news.busy ? sent : []];
+    if (news.background) background.innerHTML = news.background;
+    if (news.frame) {
+      frame = news.frame;
+      paint();
+    }
+    busy = news.busy;
+    // The picture is out of date until a move has been drawn, or a run has begun to be.
+    const isStale = sent.length || (busy && !frame.partial);
+    if (!isStale) {
+      overdue = clearTimeout(overdue);
+      setState(busy ? "working" : "ready");
+    }
+    if (busy || queue.length) ask();
+    if (isStale || sent.length) expectFrame();
+    clearTimeout(settling);
+    if (news.to === view) settling = setTimeout(settle, SETTLED_MS);
+  };
+  model.on("comm_live_update", end);
+  model.on("msg:custom", (news) => (news.to ? hear(news) : (hear(news), ask())));
+  hear(model.get("_first_news"));
   el.append(root);
+  ask({ all: true });
 }
 
 export default { render };

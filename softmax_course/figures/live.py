@@ -1,7 +1,8 @@
 """The live figure that every widget is built on.
 
 The browser gets the figure's background once, and then a frame for each move: only the artists
-that move, as SVG. live.js is the other half.
+that move, as SVG. live.js is the other half. The page asks and the kernel answers, since a host
+such as Colab may never show what a thread sends after its cell has ended.
 """
 
 import threading
@@ -23,9 +24,11 @@ from softmax_course.figures import controls, kernel, still, style, svg
 from softmax_course.figures.controls import describe
 from softmax_course.figures.picture import bundle, png_of
 from softmax_course.figures.reader_code import Followed, Function, explain, versions
-from softmax_course.figures.saving import LIVE
+from softmax_course.figures.saving import LIVE, standing_by
 from softmax_course.figures.worker import Stopped, Worker
 from softmax_course.language import tr
+
+_ANSWER_SECONDS = 0.1  # the longest that a question waits for a frame, and keeps the kernel
 
 
 class _Area(NamedTuple):
@@ -33,6 +36,7 @@ class _Area(NamedTuple):
     label: str
     act: Callable[[float, float, bool], object]
     cells: tuple[int, int]
+    at: Callable[[], tuple[float, float]] | None
 
 
 class LiveFigure(anywidget.AnyWidget):
@@ -45,8 +49,8 @@ class LiveFigure(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("live.css").read_text(encoding="utf-8")
     _plan: Any = traitlets.Dict().tag(sync=True)
-    _background = traitlets.Unicode().tag(sync=True)
-    _frame: Any = traitlets.Dict().tag(sync=True)
+    # What a new view shows until it is answered. A host may save this, so no later frame is here.
+    _first_news: Any = traitlets.Dict().tag(sync=True)
 
     _followed: Sequence[Followed] = ()
     _labels_its_runs = False  # if so, its picture stays true when an update fails
@@ -66,16 +70,19 @@ class LiveFigure(anywidget.AnyWidget):
         self._machinery = set(vars(self)) - ours | {"_machinery", "controls"}
         self.controls = {name: control for row in rows for name, control in row.items()}
         self._about, self._areas, self._handles = about, list[_Area](), list[DisplayHandle]()
-        self._worker, self._starting = Worker(self._work, self._keep), threading.Lock()
-        self._answered, self._result, self._kept = 0, "", None
+        self._worker, self._starting = Worker(self._work), threading.Lock()
+        self._shown_in, self._file_parts = set[str](), dict[int, bytearray]()
+        self._background, self._frame, self._told = "", dict[str, Any](), dict[str, Any]()
+        self._answered, self._result, self._pointer_starts = 0, "", list[Any]()
+        self._still, self._kept = (dict[str, Any](), dict[str, Any]()), None
         self._followed = [*self._followed, Followed(type(self).update)]
         self._versions = versions(self._followed)
-        self._worker.start()
         kernel.enter(self)
         try:
             self._build(plan, height)
             self._refresh()
             self.wait()
+            self._first_news = self._news()
         except BaseException:
             self.close()
             raise
@@ -107,18 +114,21 @@ class LiveFigure(anywidget.AnyWidget):
         label: str,
         act: Callable[[float, float, bool], object],
         cells: tuple[Count, Count] = (20, 20),
+        at: Callable[[], tuple[float, float]] | None = None,
     ) -> None:
         """In `draw`: call `act(x, y, is_press)`, in data units, for a press in `ax` and its drag.
 
-        The arrow keys move a pointer over a grid of `cells`, across and up.
+        The arrow keys move a pointer over a grid of `cells`, across and up. It starts where `at()`
+        says, in data units, or else in the middle.
         """
-        self._areas.append(_Area(ax, label, act, cells))
+        self._areas.append(_Area(ax, label, act, cells, at))
 
     def wait(self) -> None:
         """Block until the figure shows the last move. An interrupt stops the work too."""
         try:
             if self.comm is not None and not isinstance(threading.current_thread(), Worker):
-                self._worker.wait()
+                while not self._worker.wait(0.1):  # on Windows, no interrupt ends a long wait
+                    pass
         except KeyboardInterrupt:
             self.stop()
             raise
@@ -139,7 +149,7 @@ class LiveFigure(anywidget.AnyWidget):
         for control in self.controls.values():
             controls.close(control)
         # IPython's Out keeps a widget for ever, so it must hold on to nothing large.
-        self._plan, self._background, self._frame = {}, "", {}
+        self._plan = self._first_news = {}
         for name in set(vars(self)) - self._machinery:
             delattr(self, name)
 
@@ -149,10 +159,7 @@ class LiveFigure(anywidget.AnyWidget):
     def _build(self, rows: list[list[dict[str, Any]]], height: float) -> None:
         with style.DRAWING, style.applied():
             self._heading = still.banner(
-                tr(
-                    "A still picture. Click it, choose Run → Run All Above Selected Cell, and "
-                    "press Shift+Enter."
-                )
+                tr("A still picture. To use it, run the cells above it, and then its own cell.")
             )
             self._figure = figure = style.new_figure(height)
             self._moving = list(self.draw(figure) or ())
@@ -186,8 +193,8 @@ class LiveFigure(anywidget.AnyWidget):
     def _refresh(self, action: Callable[[], object] = lambda: None) -> None:
         """Have the worker do `action`, and then draw a frame."""
         with self._starting:
-            while not self._worker.submit(action):
-                self._worker = Worker(self._work, self._keep)
+            if not self._worker.submit(action):
+                self._worker = Worker(self._work, action)
                 self._worker.start()
 
     def _moved_by_code(self, name: str) -> None:
@@ -195,22 +202,50 @@ class LiveFigure(anywidget.AnyWidget):
             self._refresh(partial(self.changed, name))
             if not self._labels_its_runs:
                 self.wait()
+            self._tell()
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        if message.get("stop"):
+        if "file" in message:  # in parts, since a server drops a message of over 10 MB
+            self._file_parts.setdefault(message["file"], bytearray()).extend(buffers[0])
+        elif "stop" in message:
             self.stop()
+        elif "keep" in message:
+            self._keep()
         else:
-            self._refresh(partial(self._apply, message, buffers))
+            self._answer(message)
 
-    def _apply(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
+    def _answer(self, question: dict[str, Any]) -> None:
+        if question.get("events"):
+            self._refresh(partial(self._apply, question))
+        if question.get("all"):
+            self._told = {}
+        self._worker.wait(
+            _ANSWER_SECONDS,
+            lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
+        )
+        if self._labels_its_runs:
+            self._keep()  # first, since a reader may save as soon as a run ends
+        self._tell(view=question.get("view"))
+
+    def _tell(self, view: float | None = None) -> None:
+        """Send every view what is new. While `busy` is true, a view asks for more."""
+        if self._handles:
+            self.send({"to": view, "busy": self._worker.busy} | self._news())
+
+    def _news(self) -> dict[str, Any]:
+        with style.DRAWING:
+            before, self._told = self._told, {"background": self._background, "frame": self._frame}
+            return {key: new for key, new in self._told.items() if new is not before.get(key)}
+
+    def _apply(self, message: dict[str, Any]) -> None:
         self._answered = message["id"]
         for event in message["events"]:
             if "area" in event:
-                ax, _, act, _ = self._areas[event["area"]]
-                x, y = (ax.transAxes - ax.transData).transform((event["x"], event["y"]))
-                act(float(x), float(y), event["press"])
+                area = self._areas[event["area"]]
+                x, y = (area.ax.transAxes - area.ax.transData).transform((event["x"], event["y"]))
+                area.act(float(x), float(y), event["press"])
             else:
-                controls.apply(self.controls[event["name"]], event.get("value"), buffers)
+                controls.apply(self.controls[event["name"]], event.get("value"), self._file_parts)
                 self.changed(event["name"])
 
     def _follow_edits(self) -> None:
@@ -218,9 +253,9 @@ class LiveFigure(anywidget.AnyWidget):
         before, self._versions = self._versions, versions(self._followed)
         if before[0] != self._versions[0]:
             self.stop()
-            self._refresh(self._edited)
-        elif before[1] != self._versions[1]:
-            self._refresh()
+        if before != self._versions:
+            self._refresh(self._edited if before[0] != self._versions[0] else bool)
+            self._tell()
 
     def _edited(self) -> None:
         """Discard what the older code worked out."""
@@ -235,6 +270,10 @@ class LiveFigure(anywidget.AnyWidget):
             with np.errstate(all="ignore"), self._worker.stoppable():
                 self._catch_up()
                 self._result = str(self.update() or "")
+                self._pointer_starts = [
+                    a.at and (a.ax.transData - a.ax.transAxes).transform(a.at()).tolist()
+                    for a in self._areas
+                ]
             self._show()
         except Stopped:
             problem = tr("Stopped. Move a control to go on.")
@@ -242,16 +281,14 @@ class LiveFigure(anywidget.AnyWidget):
             problem = explain(error, list(self._followed))
         if problem:
             self._failed(problem)
-        if self._labels_its_runs and not self._worker.actions:
-            self._keep()  # a reader may save as soon as a run ends
 
     def _failed(self, problem: str) -> None:
         """The last picture was of other numbers, so it goes."""
         self._result = ""
         self._show(problem=problem, blank=True)
 
-    def _show(self, problem: str = "", blank: bool = False, busy: bool = False) -> None:
-        with style.DRAWING, self.hold_sync():
+    def _show(self, problem: str = "", blank: bool = False, partial: bool = False) -> None:
+        with style.DRAWING:
             if self._figure.stale or not self._background:  # only what does not move makes it so
                 shown = [artist for artist in self._moving if artist.get_visible()]
                 for artist in shown:
@@ -267,29 +304,40 @@ class LiveFigure(anywidget.AnyWidget):
                 "problem": problem,
                 "printed": self._worker.printed,
                 "answered": self._answered,
-                "busy": busy,
+                "pointers": self._pointer_starts,
+                "partial": partial,
             }
 
     def _keep(self) -> None:
         """Bring the still picture, which is what a notebook saves, up to date."""
-        if self._handles and self._frame.get("svg") not in ("", self._kept):
-            data, metadata = self._still()
-            for handle in self._handles:
-                handle.update(data, metadata=metadata, raw=True)
-
-    def _still(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        with style.DRAWING:
-            self._kept = self._frame["svg"]
-            picture = still.picture(self._figure, self._moving, self._heading)
-        return bundle(png_of(picture), self._about, f"{self._about}. {self._result}", style.WIDTH)
+        with self._starting:  # so that no artist moves meanwhile
+            is_current = self._still[0] and self._frame["svg"] in ("", self._kept)
+            if is_current or self._worker.busy:
+                return
+            with style.DRAWING:
+                picture = still.picture(self._figure, self._moving, self._heading)
+            self._kept, alt = self._frame["svg"], f"{self._about}. {self._result}"
+        data, metadata = self._still = bundle(png_of(picture), self._about, alt, style.WIDTH)
+        data["text/html"] = standing_by(data["text/html"])
+        for handle in self._handles:
+            handle.update(data, metadata=metadata, raw=True)
 
     def _ipython_display_(self) -> None:
-        """Two outputs: the live view, and a still that live.css hides while the view is alive."""
         if self.comm is None:
             return print(tr("This widget has been closed. Make a new one."))
         self.wait()
-        view = {"model_id": self.model_id, "version_major": 2, "version_minor": 0}
-        display({"application/vnd.jupyter.widget-view+json": view}, metadata={LIVE: True}, raw=True)
-        data, metadata = self._still()
-        if handle := display(data, metadata=metadata, raw=True, display_id=True):
+        self._shown_in.add(kernel.cell())
+        self._display_both()
+
+    def _display_both(self) -> None:
+        """Two outputs: the live view, and a still that can be renewed without disturbing it.
+
+        The view has a picture too, which a host with no widgets shows in its place.
+        """
+        self._keep()
+        (data, size), (view, for_host) = self._still, self._repr_mimebundle_() or ({}, {})
+        del view["text/plain"]
+        view["image/png"] = data["image/png"]
+        display(view, metadata=size | for_host | {LIVE: True}, raw=True)
+        if handle := display(data, metadata=size, raw=True, display_id=True):
             self._handles = [*self._handles[-3:], handle]

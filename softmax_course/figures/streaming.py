@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from softmax_course.figures import style
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.reader_code import Problem
 from softmax_course.language import tr
 
 _MOST_RUNS = 6
@@ -49,7 +50,7 @@ class StreamingFigure(LiveFigure):
     _labels_its_runs = True
 
     def __init__(self, about: str, controls: Sequence[Mapping[str, Any]]) -> None:
-        self._runs, self._due = list[Run](), True
+        self._runs, self._due, self._problem = list[Run](), True, ""
         super().__init__(about, controls, 3.9)
 
     def _draw_panels(self, figure: Figure) -> list[Axes]:
@@ -88,15 +89,17 @@ class StreamingFigure(LiveFigure):
 
     def update(self) -> str:
         while self._due:
-            self._due = False
+            self._due, self._problem = False, ""
             with suppress(_Dropped):
                 self._start()
+        if self._problem:  # it holds until the next run
+            raise Problem(self._problem)
         return self._draw_runs()
 
     def _failed(self, problem: str) -> None:
         for run in self._runs:
             run.state = run.state.replace("running", "stopped")
-        self._result = self._draw_runs()
+        self._problem, self._result = problem, self._draw_runs()
         self._show(problem)
 
     @contextmanager
@@ -123,7 +126,8 @@ class StreamingFigure(LiveFigure):
         if self._frame and time.perf_counter() - run.painted > _FRAME_SECONDS:
             with self._worker.stoppable(False):
                 self._draw_runs()
-                self._show(busy=True)
+                self._show(partial=True)
+            self._worker.announce()
             run.painted = time.perf_counter()
 
     def _line(self, run: Run) -> str:

@@ -12,41 +12,41 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-_IDLE_SECONDS = 0.5
-
 
 class Stopped(BaseException):
     """Raised inside the reader's code. Their `except Exception` cannot swallow it."""
 
 
 class Worker(threading.Thread):
-    """Calls `work` while there are `actions`, and then `rest`. It ends when it has been idle."""
+    """Calls `work` for as long as there are `actions`, and then ends. It sends nothing."""
 
-    def __init__(self, work: Callable[[], None], rest: Callable[[], None]) -> None:
+    def __init__(self, work: Callable[[], None], *actions: Callable[[], object]) -> None:
         super().__init__(name="widget", daemon=True)
-        self.actions: deque[Callable[[], object]] = deque()
-        self.printed = ""
-        self._work, self._rest = work, rest
-        self._state = threading.Condition()
-        self._busy = self._stoppable = self._stopping = self._ended = False
+        self.actions, self.busy, self.printed = deque(actions), bool(actions), ""
+        self._work, self._state = work, threading.Condition()
+        self._stoppable = self._stopping = self._ended = False
 
     def submit(self, action: Callable[[], object]) -> bool:
         """False if this worker has ended."""
         with self._state:
-            self.actions.append(action)
-            self._busy = not self._ended
-            self._state.notify_all()
-            return self._busy
+            if self.busy:
+                self.actions.append(action)
+            return self.busy
 
-    def wait(self) -> None:
+    def wait(self, seconds: float, has_news: Callable[[], bool] = bool) -> bool:
+        """True as soon as the work is done, or there is news."""
         with self._state:
-            while self._busy:
-                self._state.wait(0.1)  # on Windows, an endless wait cannot be interrupted
+            return self._state.wait_for(lambda: not self.busy or has_news(), seconds)
+
+    def announce(self) -> None:
+        """Have whoever waits look for news."""
+        with self._state:
+            self._state.notify_all()
 
     def stop(self) -> None:
         """End the reader's code, or else do so as soon as this piece of work reaches it."""
         with self._state:
-            self._stopping = self._busy
+            self._stopping = self.busy
             if self._stoppable and self.ident:
                 self._stoppable = False
                 thread, error = ctypes.c_ulong(self.ident), ctypes.py_object(Stopped)
@@ -56,8 +56,7 @@ class Worker(threading.Thread):
         with self._state:
             self._ended = True
             self.stop()
-            self._state.notify_all()
-        if self is not threading.current_thread():
+        if self.is_alive() and self is not threading.current_thread():
             self.join(5)  # a call into C, such as a long sleep, cannot be cut short
 
     @contextmanager
@@ -75,20 +74,14 @@ class Worker(threading.Thread):
             self._stoppable = allowed
 
     def run(self) -> None:
-        rested = False
         while True:
             with self._state:
-                self._busy, self._stopping, self._stoppable = bool(self.actions), False, False
-                self._state.notify_all()
-                pause = 0 if rested else _IDLE_SECONDS
-                self._state.wait_for(lambda: self.actions or self._ended, pause)
-                if self._ended or (rested and not self.actions):
-                    self._ended, self._busy = True, False
-                    self._state.notify_all()
-                    return
-                rested = not self.actions
+                self.busy = bool(self.actions) and not self._ended
+                self._stopping = self._stoppable = False
+                if not self.busy:
+                    return self._state.notify_all()
             with suppress(Stopped), _printing_here():
-                self._rest() if rested else self._work()
+                self._work()
 
 
 class _Divided:

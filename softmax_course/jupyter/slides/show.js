@@ -3,7 +3,7 @@
 // slide that holds the active cell.
 (() => {
   const STEPS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
-  const TEXT_BOXES = ".cm-content, input:is([type=number], [type=text])";
+  const TEXT_BOXES = ".cm-content, input[type=text]";
   const style = new URL("show.css", document.currentScript.src);
 
   const kind = (cell) => cell.model.getMetadata("slideshow")?.slide_type;
