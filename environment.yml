@@ -24,6 +24,7 @@ dependencies:
   - pillow>=11.3
   - pillow-heif>=1.1
   - psutil>=6
+  - pyyaml>=6
   - threadpoolctl>=3.5
   - traitlets>=5.14
   - pip

@@ -35,7 +35,7 @@ def _serialised(element: Element) -> str:
 
 
 def _picture(*_: object) -> str:
-    return f"<span class='aside'>{escape(tr('[A picture, which is in the notebook]'))}</span>"
+    return f"<span class='aside'>{escape(tr('[A picture]'))}</span>"
 
 
 _parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": _DEEPEST})

@@ -1,23 +1,22 @@
-"""marks.csv, the teacher's page and each student's page."""
+"""marks.csv, the teacher's page, each student's page, and the zip of those."""
 
-import csv
 import io
 import re
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from softmax_course.language import tr
-from softmax_course.marking import _markdown, _summary
-from softmax_course.marking._assignment import Assignment
-from softmax_course.marking._results import Result
+from softmax_course.marking import _markdown, _sheets, _summary
+from softmax_course.marking._marks import Marked, Scheme
+from softmax_course.marking._output import STUDENTS
+from softmax_course.marking._records import ADJUSTMENT, MARKS
 
-MARKS, TEACHER, STUDENTS = "marks.csv", "teacher.html", "students"
+TEACHER, FEEDBACK = "teacher.html", "feedback.zip"
 
-# Where the list separator is a semicolon, Excel starts a new cell after one.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=\s*[=+\-@＝＋－＠])")
 _DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")  # not file names, on Windows
 
 _PAGES = Environment(
@@ -28,63 +27,72 @@ _PAGES = Environment(
     lstrip_blocks=True,
 )
 _PAGES.globals["tr"] = tr
-_PAGES.filters["markdown"] = _markdown.html
+_PAGES.filters.update(markdown=_markdown.html, figure=_sheets.figure)
 
 
-def files(
-    assignment: Assignment, results: list[Result], left_out: list[str], language: str
-) -> Iterator[tuple[str, bytes]]:
+def files(scheme: Scheme, left_out: list[str], language: str) -> Iterator[tuple[str, bytes]]:
     """Each file's name within the output folder, and its content."""
+    assignment, students = scheme.known.assignment, scheme.students
 
     def page(template: str, **values: object) -> bytes:
+        written = list(zip(scheme.known.written, assignment.written, strict=True))
         html = _PAGES.get_template(template).render(
-            values, language=language, assignment=assignment
+            values, language=language, assignment=assignment, scheme=scheme, written=written
         )
         return html.encode("utf-8", "replace")
 
-    names = _page_names(results)
-    for name, result in zip(names, results, strict=True):
-        yield name, page("student.html", result=result)
-    marked = [result for result in results if result.file]
-    named, unnamed = _summary.diagnoses(assignment.problems, marked)
+    names, archive = page_names(scheme.known.records), io.BytesIO()
+    with ZipFile(archive, "w") as zipping:
+        for each in (each for each in students if each.record.has_answers):
+            name, content = names[each.result.student], page("student.html", student=each)
+            inside = each.record.feedback or name.removeprefix(f"{STUDENTS}/")
+            zipping.writestr(ZipInfo(inside), content, ZIP_DEFLATED)  # undated, so it repeats
+            yield name, content
+    yield FEEDBACK, archive.getvalue()
+
+    marked = [each for each in students if each.result.file]
+    results = [each.result for each in marked]
+    named, unnamed = _summary.diagnoses(assignment.problems, results)
     teachers = page(
         "teacher.html",
-        rows=list(zip(results, map(quote, names), strict=True)),
+        links={student: quote(name) for student, name in names.items()},
         marked=marked,
-        median=statistics.median([result.total for result in marked] or [0]),
-        tallies=_summary.tallies(assignment.problems, marked),
+        median=statistics.median([each.total for each in marked] or [0]),
+        tallies=_summary.tallies(assignment.problems, results),
         named=named,
         unnamed=unnamed,
         left_out=left_out,
     )
     yield TEACHER, teachers
-    yield MARKS, _marks(assignment, results)
+    # Excel needs the byte-order mark to expect UTF-8.
+    yield MARKS, "\ufeff".encode() + _sheets.lines(_marks(scheme))
 
 
-def _marks(assignment: Assignment, results: list[Result]) -> bytes:
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(["student", *(_as_text(p.name) for p in assignment.problems), "total", "note"])
-    for result in results:
-        marks = [int(answer.status == "correct") for answer in result.answers.values()]
-        note = " | ".join(note.text for note in result.notes)
-        table.writerow([_as_text(result.student), *marks, result.total, _as_text(note)])
-    return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to expect UTF-8
+def _marks(scheme: Scheme) -> Iterator[list[str]]:
+    items = scheme.columns
+    yield ["student", *map(_sheets.as_text, items), "total", "note"]
+    for each in scheme.students:
+        marks = [_sheets.figure(each.marks[item].points) for item in items]
+        name, note = map(_sheets.as_text, [each.result.student, _note(each)])
+        yield [name, *marks, _sheets.figure(each.total), note]
 
 
-def _as_text(cell: str) -> str:
-    return _FORMULA.sub("'", cell)
+def _note(each: Marked) -> str:
+    notes = [note.text for note in each.result.notes] + each.concerns
+    if waiting := [item for item in each.waiting if item != ADJUSTMENT]:
+        notes.append(tr("Not marked yet: {}").format(", ".join(waiting)))
+    return " | ".join(dict.fromkeys(notes))
 
 
-def _page_names(results: list[Result]) -> list[str]:
+def page_names(students: Iterable[str]) -> dict[str, str]:
     """Names that every file system accepts and tells apart."""
-    names: dict[str, str] = {}
-    for result in results:
-        stem = re.sub(r"[^\w-]+", "_", result.student).strip("_-")[:50] or "student"
+    names: dict[str, tuple[str, str]] = {}
+    for student in students:
+        stem = re.sub(r"[^\w-]+", "_", student).strip("_-")[:50] or "student"
         stem += "_" * bool(_DEVICES.fullmatch(stem))
         name, count = stem, 1
         while name.casefold() in names:
             count += 1
             name = f"{stem}-{count}"
-        names[name.casefold()] = f"{STUDENTS}/{name}.html"
-    return list(names.values())
+        names[name.casefold()] = student, f"{STUDENTS}/{name}.html"
+    return dict(names.values())

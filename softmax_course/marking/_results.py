@@ -44,6 +44,7 @@ class Result:
     file: str = ""  # empty if nothing could be marked
     notes: list[Note] = field(default_factory=list)
     written_doubts: dict[int, str] = field(default_factory=dict)  # by place in `written`
+    pictures: dict[int, list[str]] = field(default_factory=dict)  # likewise, as data: URLs
 
     @property
     def total(self) -> int:

@@ -1,19 +1,26 @@
-"""Who handed in what: the layouts of Canvas, Moodle, a Hub's home folders and a plain folder."""
+"""Who handed in what: the platforms' downloads, a Hub's home folders and a plain folder."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
+
+import yaml
 
 from softmax_course.marking._files import DEEPEST, Entry, Unreadable, walk
 from softmax_course.marking._notebook import may_be_notebook
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]+_?(?P<file>.*)")
+_BLACKBOARD = re.compile(r"(?P<name>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})[_.](?P<file>.+)")
+_GROUP_NUMBER = r"_\d\d?(?=_\d+_(?:[1-9]\d\d+_|(?:text|link)\.html$))"  # the _1 of team_1
 _CANVAS = re.compile(
-    r"(?:(?=(?:LATE_)?anon_)|(?P<name>.*?)_)(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)"
+    rf"(?:(?=(?:LATE_)?anon_)|(?P<name>.*?(?:{_GROUP_NUMBER})?)_)"
+    r"(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)"
     r"_(?:(?P<upload>[1-9]\d*)_(?=.)|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
+_GRADESCOPE = "submission_metadata.yml"
 # What browsers, Jupyter, Windows and macOS add to the name of a second copy.
 _COPY = re.compile(r"(?: ?\(\d{1,2}\)|-Copy\d+| - Copy| - 副本| copy(?: \d)?)+$")
 _WORK = {".py", ".pdf", ".html", ".doc", ".docx", ".rar", ".7z", ".tar", ".gz", ".tgz"}
@@ -25,6 +32,9 @@ class Student:
     name: str
     handed_in: list[Entry] = field(default_factory=list)
     late: bool = False
+    platform: str = ""
+    ids: list[str] = field(default_factory=list)  # on that platform; the first tells them apart
+    feedback: str = ""  # the name that its bulk upload needs for their page
 
 
 def students(root: Entry, notebook_names: Collection[str]) -> tuple[list[Student], list[str]]:
@@ -33,25 +43,73 @@ def students(root: Entry, notebook_names: Collection[str]) -> tuple[list[Student
     `notebook_names` are those under which the notebooks were handed out.
     """
     entries, left_out = _class_level(root, notebook_names)
-    found: dict[tuple[str, str], Student] = {}
-    may_be_canvas = _may_be_canvas(entries)
-    for entry in entries:
-        if (match := _from_platform(entry)) and (may_be_canvas or match.re is not _CANVAS):
-            parts = match.groupdict()
-            name, number = parts["name"] or parts["id"], parts["id"] or ""
-            entry = replace(entry, name=parts["file"] or entry.name)
-            if parts.get("upload"):  # Canvas dates every file by the download
-                entry = replace(entry, modified=(int(parts["upload"]),))
-        else:
-            parts, name, number = {}, _plain_name(entry), ""
-        student = found.setdefault((name, number), Student(name))
-        student.handed_in.append(entry)
-        student.late |= bool(parts.get("late"))
-    namesakes = Counter(name for name, _ in found)
-    for (name, number), student in found.items():
-        if number and (namesakes[name] > 1 or name == "Participant"):
-            student.name = f"{name} ({number})"
+    found: dict[tuple[str, ...], Student] = {}
+    for part in _owners(entries):
+        student = found.setdefault((part.name, *part.ids), replace(part, handed_in=[]))
+        student.handed_in += part.handed_in
+        student.late |= part.late
+        student.feedback = max(student.feedback, part.feedback)
+    namesakes = Counter(student.name for student in found.values())
+    for student in found.values():
+        student.name = "(*)" if student.name == "*" else student.name  # * is everyone
+        if student.ids and (namesakes[student.name] > 1 or student.name == "Participant"):
+            student.name += f" ({student.ids[0]})"
     return sorted(found.values(), key=lambda student: student.name.casefold()), left_out
+
+
+def _owners(entries: list[Entry]) -> Iterator[Student]:
+    """For each file or folder, a student who handed in only that."""
+    may_be_canvas, title = _may_be_canvas(entries), _blackboard_title(entries)
+    submitters = _gradescope_submitters(entries)
+    for entry in (entry for entry in entries if entry.name != _GRADESCOPE):
+        match = _from_platform(entry)
+        if entry.name in submitters:
+            for name, *ids in submitters[entry.name]:
+                yield Student(name, [entry], platform="Gradescope", ids=list(filter(None, ids)))
+        elif not match or (match.re is _CANVAS and not may_be_canvas):
+            yield Student(_plain_name(entry), [entry])
+        else:
+            start = entry.name[: match.start("file")]
+            file = replace(entry, name=match["file"] or entry.name)
+            if match.re is _BLACKBOARD:
+                name, time = match["name"].removeprefix(title), match["time"].split("-")
+                kept = entry if start.endswith(".") else file  # a receipt has no name of its own
+                file = replace(kept, modified=tuple(map(int, time)))
+                yield Student(name, [file], platform="Blackboard", ids=[name])
+            elif match.re is _CANVAS:
+                if match["upload"]:  # Canvas dates every file by the download
+                    file = replace(file, modified=(int(match["upload"]),))
+                name, late = match["name"] or match["id"], bool(match["late"])
+                yield Student(name, [file], late, "Canvas", [match["id"]], f"{start}feedback.html")
+            elif match["id"]:
+                page = f"{match['name']}_{match['id']}_assignsubmission_file/feedback.html"
+                yield Student(match["name"], [file], False, "Moodle", [match["id"]], page)
+            else:
+                yield Student(match["name"], [file])
+
+
+def _blackboard_title(entries: list[Entry]) -> str:
+    """What stands before every username. Both may hold a _, and a receipt says where they meet."""
+    found = [(entry, m["name"]) for entry in entries if (m := _BLACKBOARD.fullmatch(entry.name))]
+    for receipt, start in (pair for pair in found if pair[0].name.endswith(".txt")):
+        named = re.match(r".*\((.+)\)", receipt.head(300).decode(errors="replace"))
+        if named and start.endswith(f"_{named[1]}"):
+            return start.removesuffix(named[1])
+    return "".join(os.path.commonprefix([start for _, start in found]).rpartition("_")[:2])
+
+
+def _gradescope_submitters(entries: list[Entry]) -> dict[str, list[list[str]]]:
+    """By a submission's folder: the name, number and address of each who handed it in."""
+    file = next((entry for entry in entries if entry.name == _GRADESCOPE), None)
+    try:
+        listed = yaml.load(file.read(), yaml.BaseLoader) if file else {}  # every value is text
+        return {
+            folder: [[who[":name"], who.get(":sid"), who.get(":email")] for who in people]
+            for folder, about in listed.items()
+            if (people := about[":submitters"])
+        }
+    except (yaml.YAMLError, LookupError, TypeError, AttributeError):
+        raise Unreadable(f"Its {_GRADESCOPE} is not as Gradescope writes it.") from None
 
 
 def _may_be_canvas(entries: list[Entry]) -> bool:
@@ -84,7 +142,7 @@ def _wraps_class(lone: Entry, parent: Entry, notebook_names: Collection[str]) ->
         inside = [] if _from_platform(lone) else lone.children()
     except Unreadable:
         return False
-    if any(map(_from_platform, inside)):
+    if any(_from_platform(entry) or entry.name == _GRADESCOPE for entry in inside):
         return True
     holders = list(filter(_has_notebook, inside))
     usual = {PurePath(name).stem for name in notebook_names} | _WORKING_FOLDERS
@@ -99,13 +157,12 @@ def _has_notebook(entry: Entry) -> bool:
 
 
 def _from_platform(entry: Entry) -> re.Match[str] | None:
-    return _MOODLE.fullmatch(entry.name) or (
-        None if _is_folder(entry) else _CANVAS.fullmatch(entry.name)
-    )
+    layouts = [_MOODLE] if _is_folder(entry) else [_MOODLE, _BLACKBOARD, _CANVAS]
+    return next(filter(None, (layout.fullmatch(entry.name) for layout in layouts)), None)
 
 
 def _is_work(entry: Entry) -> bool:
-    if entry.list or _from_platform(entry) or may_be_notebook(entry):
+    if entry.list or entry.name == _GRADESCOPE or _from_platform(entry) or may_be_notebook(entry):
         return True
     return PurePath(entry.name).suffix.lower() in _WORK and entry.name != "index.html"
 

@@ -23,6 +23,11 @@ class Shared:
     students: list[str]
     example: Answer
 
+    @property
+    def item(self) -> str:
+        """Its name in review.csv."""
+        return f"{self.problem.name}:{self.example.mistake}"
+
 
 def tallies(problems: list[Problem], marked: list[Result]) -> list[Tally]:
     counts = [Counter(result.answers[p.name].status for result in marked) for p in problems]
@@ -35,13 +40,14 @@ def tallies(problems: list[Problem], marked: list[Result]) -> list[Tally]:
 def diagnoses(problems: list[Problem], marked: list[Result]) -> tuple[list[Shared], list[Shared]]:
     """The named mistakes, and the wrong answers with no named cause, the commonest first.
 
-    Code that does not run, or is not the student's, says nothing of what they understood.
+    Code that does not run, is not the student's or inherits a slip shows no mistake of its own.
     """
     groups: dict[tuple[Problem, str], list[tuple[str, Answer]]] = {}
     for problem in problems:
         for result in marked:
             answer = result.answers[problem.name]
-            if answer.status == "wrong" and answer.mistake not in (UNRUN, BORROWED):
+            is_telling = answer.mistake not in (UNRUN, BORROWED) and not answer.cause
+            if answer.status == "wrong" and is_telling:
                 key = problem, answer.finding if answer.mistake else ""
                 groups.setdefault(key, []).append((result.student, answer))
     shared = [

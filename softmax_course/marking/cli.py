@@ -10,12 +10,25 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from softmax_course.figures.text import progress
 from softmax_course.language import LANGUAGES, set_language
-from softmax_course.marking import _assignment, _class, _files, _output, _reports, _students
+from softmax_course.marking import (
+    _assignment,
+    _class,
+    _files,
+    _gradebook,
+    _marks,
+    _output,
+    _records,
+    _reports,
+    _review,
+    _students,
+)
 from softmax_course.marking._process import CannotStart, Limits
+from softmax_course.notebooks.files import write_whole
 
 __all__ = ["main"]
 
@@ -30,6 +43,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         _mark(options)
     except ValueError as error:
         sys.exit(f"softmax-mark: {error}")
+    except OSError as error:
+        sys.exit(
+            f"softmax-mark: cannot write {error.filename2 or error.filename or options.out}: "
+            f"{error.strerror}. Close any program that has it open, such as Excel, or make room "
+            "on the disk, and run the command again. Nothing of yours is lost."
+        )
     except CannotStart as error:
         sys.exit(
             f"\nsoftmax-mark: Python failed before any student's code ran, so no marks were "
@@ -45,20 +64,25 @@ def main(argv: Sequence[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="softmax-mark",
-        description="Run each student's answers again and mark them. Writes marks.csv, a page "
-        "for the teacher and a page for each student.",
+        description="Mark a class's notebooks. Then fill in FOLDER/review.csv, and run the same "
+        "command again for the final marks, the students' pages and your gradebook.",
         epilog="The students' code runs with your account's rights. This is no security sandbox.",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    add("submissions", type=_path, metavar="SUBMISSIONS", help="a folder or a zip")
     add(
         "--assignment",
         required=True,
         metavar="ID",
         help="a lesson such as 03, a problem set such as hw1, or the path of your own notebook",
     )
-    add("--out", required=True, type=Path, metavar="FOLDER", help="where to write")
+    add("--out", required=True, type=_path, metavar="FOLDER", help="where to write")
+    add(
+        "--gradebook", type=_path, metavar="FILE", help="the platform's export or a roster, to fill"
+    )
+    add("--column", metavar="TITLE", help="the gradebook's column to fill, by title or number")
+    add("--afresh", action="store_true", help="drop earlier runs' students who are not in this one")
     add("--lang", choices=LANGUAGES, default="en", help="the language of the pages")
     add(
         "--jobs",
@@ -92,35 +116,78 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _mark(options: argparse.Namespace) -> None:
-    source, out = options.submissions.expanduser().resolve(), options.out.expanduser().resolve()
+    out, folder = options.out, _output.Folder(options.out)
     assignment = _assignment.load(options.assignment, options.lang)
-    students, left_out = _class_in(source, out, assignment, options.zip_encoding)
-    names = ", ".join(problem.name for problem in assignment.problems)
-    print(f"{assignment.title}: {names}\nStudents: {len(students)}")
-    if any(re.search("%[89A-F][0-9A-F]", student.name) for student in students):
-        print("If names look garbled, give their encoding, such as --zip-encoding gbk.")
+    students, left_out = _class_in(options.submissions, out, assignment, options.zip_encoding)
+    known = _records.load(out, assignment, folder.is_ours(_records.MARKS))
+    known.name(students)
+    names = [student.name for student in students]
+    earlier = sorted(known.records.keys() - names)
+    _review.Review(out, known, names)  # a slip in it should not wait for the marking
+    gradebook = None
+    if options.gradebook:
+        platforms = {s.platform for s in students} | {r.platform for r in known.records.values()}
+        gradebook = _gradebook.Gradebook(options.gradebook, options.column, assignment, platforms)
+    folder.claim([_review.FILE, _records.MARKS, _gradebook.FILE])
 
+    print(f"{assignment.title}: {', '.join(known.items[:-1])}\nStudents: {len(students)}")
+    if any(re.search("%[89A-F][0-9A-F]", name) for name in names):
+        print("If names look garbled, give their encoding, such as --zip-encoding gbk --afresh.")
     limits = Limits(options.seconds, options.memory)
-    try:
-        _output.claim(out)
-        with closing(_class.mark(students, assignment, limits, options.lang, options.jobs)) as run:
-            finished = dict(next(run) for _ in progress(students))
-        results = [finished[place] for place in range(len(students))]
-        kept = _output.write(out, _reports.files(assignment, results, left_out, options.lang))
-    except OSError as error:
-        raise ValueError(
-            f"cannot write {error.filename2 or error.filename or out}: {error.strerror}. Close any "
-            "program that has it open, or name another folder after --out."
-        ) from error
+    with closing(_class.mark(students, assignment, limits, options.lang, options.jobs)) as run:
+        finished = dict(next(run) for _ in progress(students))
+
+    review = _review.Review(out, known, names)  # the teacher may have saved it meanwhile
+    _marks.remember(known, review)
+    for place, student in enumerate(students):
+        known.add(student, finished[place])
+    _marks.remember(known, review)
+    review.check_mistakes(known)
+    pages = _reports.page_names(known.records)
+    for name in earlier if options.afresh else []:
+        del known.records[name]
+    scheme = _marks.Scheme(known, review)
+    added = review.extend(scheme.to_review())
+    write_whole(out / _records.FILE, known.dump())
+    for page in set(pages.values()) - set(_reports.page_names(known.records).values()):
+        folder.remove(page)
+    files, said = _reports.files(scheme, left_out, options.lang), list[str]()
+    if gradebook:
+        filled, said = gradebook.fill(scheme.students, scheme.most)
+        files = chain(files, [(_gradebook.FILE, filled)])
+        said.insert(0, f"Gradebook: {out / _gradebook.FILE}")
+    elif folder.is_ours(_gradebook.FILE):
+        said = [f"{_gradebook.FILE} is from an earlier run. Give --gradebook to fill it again."]
+    for name, content in files:
+        if kept := folder.write(name, content):
+            print(f"{name} was not as this command left it, and is kept as {kept}")
 
     for name in left_out:
         print(f"Left out, as nobody's work: {name}")
-    for old, new in kept:
-        print(f"{old.name} was not as this command left it, and is kept as {new}")
-    marked, concerns = sum(bool(r.file) for r in results), sum(bool(r.concerns) for r in results)
-    print(f"Marked {marked} of {len(results)}. Submissions that need a look: {concerns}.")
-    print(f"Marks: {out / _reports.MARKS}\nYour page: {out / _reports.TEACHER}")
-    print(f"The students' pages: {out / _reports.STUDENTS}")
+    if earlier:
+        fate = "Dropped" if options.afresh else "Kept from an earlier run"
+        print(f"{fate}: {'; '.join(earlier)}")
+    _sum_up(scheme, review.path, added, said)
+
+
+def _sum_up(scheme: _marks.Scheme, review: Path, added: int, said: list[str]) -> None:
+    students, out = scheme.students, review.parent
+    marked, concerns = sum(s.has_mark for s in students), sum(bool(s.concerns) for s in students)
+    print(f"Marked {marked} of {len(students)}. Submissions that need a look: {concerns}.")
+    print(f"Your page: {out / _reports.TEACHER}\nYours to fill in: {review} ({added} new rows)")
+    print(f"Marks: {out / _records.MARKS}\nThe students' pages: {out / _reports.FEEDBACK}")
+    said += [f"{each.result.student}, {text}" for each in students for text in each.warnings]
+    for other in filter(Path.exists, map(review.with_suffix, [".xlsx", ".ods", ".numbers"])):
+        said.append(f'{other.name} is not read. Save it over {review.name}, as "CSV UTF-8".')
+    for item in scheme.known.items:
+        if names := [each.result.student for each in students if item in each.waiting]:
+            some = "; ".join(names[:8]) + "; …" * (len(names) > 8)
+            said.append(f"Still unmarked, {item}: {len(names)} ({some})")
+    if any(each.waiting for each in students):
+        said.append(f"Those totals are not final. Fill in {review.name}, and run this again.")
+    else:
+        said.append("Nothing is left to mark.")
+    print(*said, sep="\n")
 
 
 def _class_in(
@@ -130,7 +197,7 @@ def _class_in(
         raise ValueError(f"there is no folder or zip {source}.")
     is_spare = not out.exists() or (out / _output.RECORD).exists() or not any(out.glob("*"))
     is_among_them = out.is_relative_to(source) and not (out.parent == source and is_spare)
-    if is_among_them or source == out / _reports.STUDENTS:
+    if is_among_them or source == out / _output.STUDENTS:
         raise ValueError(f"{out} holds submissions, which are never changed. Name a new folder.")
     root = _files.on_disk(source, encoding)
     handed_out = {assignment.path.name, *(path.name for path in _assignment.shipped().values())}
@@ -146,6 +213,10 @@ def _class_in(
     if not students:
         raise ValueError(f"{source} holds no submissions. Give a folder or a .zip of notebooks.")
     return students, left_out
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser().resolve()
 
 
 def _whole(text: str) -> int:

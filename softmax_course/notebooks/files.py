@@ -18,12 +18,12 @@ class LeftAlone(Exception):
 
 def write_whole(target: Path, content: bytes, time: float = 0) -> None:
     """Write under a hidden name, then rename, so that an interruption leaves no half notebook."""
-    with _draft(target, content, time) as draft:
+    with draft_of(target, content, time) as draft:
         draft.replace(target)
 
 
 @contextmanager
-def _draft(target: Path, content: bytes, time: float) -> Iterator[Path]:
+def draft_of(target: Path, content: bytes, time: float = 0) -> Iterator[Path]:
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         draft.write_bytes(content)
@@ -58,7 +58,7 @@ def replace(copy: Path, old: bytes, new: bytes) -> Path:
     """
     # The command opens the lesson that was worked on last, and an update is not work.
     time = progress.last_touched(copy) + 0.001
-    with _draft(copy, new, time) as draft:
+    with draft_of(copy, new, time) as draft:
         draft.chmod(stat.S_IMODE(copy.stat().st_mode))
         with suppress(OSError):  # as for a check, that costs only the scoreboard's memory
             _keep_progress(copy, time)

@@ -246,7 +246,7 @@ def test_names_in_a_zip_that_does_not_state_their_encoding(encoding, options, ma
         archive = archive.replace(slot, name.encode(encoding) + b"/")
     source = write(tmp_path, {"download.zip": archive}) / "download.zip"
     assert mark(source, "03", *options).totals == {"王芳": 1, "李娜": 1}
-    assert list(mark(source, "03", "--zip-encoding=ascii").totals.values()) == [1, 1]
+    assert list(mark(source, "03", "--zip-encoding=ascii", "--afresh").totals.values()) == [1, 1]
 
 
 def test_nothing_is_written_outside_the_output_folder(mark, tmp_path):

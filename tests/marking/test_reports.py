@@ -160,7 +160,7 @@ def test_a_second_run_replaces_its_own_files_and_keeps_everyone_elses(mark, tmp_
     write(out, {"marks.csv": edited, "students/cy.html": "with my comments"})
     for name in ("bo", "cy"):
         (tmp_path / "class" / f"{name}.ipynb").unlink()
-    assert mark(tmp_path / "class").totals == {"ada": 1}
+    assert mark(tmp_path / "class", "03", "--afresh").totals == {"ada": 1}
     assert (out / "marks.kept-2.csv").read_bytes() == edited
     assert sorted(os.listdir(out / "students")) == ["ada.html", "cy.html", "list.html"]
 

@@ -1,0 +1,144 @@
+"""review.csv, which is the teacher's. The marker reads it, and only ever adds rows at its end."""
+
+import re
+import shutil
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from softmax_course.marking import _sheets
+from softmax_course.marking._records import ADJUSTMENT, Class
+from softmax_course.notebooks.files import draft_of
+
+FILE, EVERYONE = "review.csv", "*"
+_COLUMNS = ["student", "item", "points", "comment", "reason"]
+
+
+@dataclass
+class Typed:
+    """What the rows about one student and one item say."""
+
+    row: int = 0  # the one with the points, as a spreadsheet numbers it
+    points: float | None = None
+    comments: list[str] = field(default_factory=list)
+    reason: str = ""
+
+
+class Review:
+    def __init__(self, folder: Path, known: Class, students: Iterable[str]) -> None:
+        self.path, self.typed = folder / FILE, dict[tuple[str, str], Typed]()
+        self._items = {_sheets.plain(item): item for item in known.items}
+        self._problems = {problem.name for problem in known.assignment.problems}
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for name in {*known.records, *students}:
+            self._named[_sheets.key(name)].append(name)
+        self._sheet = _sheets.Sheet(b"", [_COLUMNS], 0)
+        if self.path.exists():
+            self._sheet = _sheets.read(self.path, _COLUMNS.__contains__)
+        self._header = list(map(_sheets.plain, self._sheet.rows[self._sheet.top]))
+        if wrong := [title for title in _COLUMNS[:4] if self._header.count(title) != 1]:
+            raise ValueError(f"{self.path} must have one column with the title {wrong[0]}.")
+        faults = []
+        for number, row in list(enumerate(self._sheet.rows, start=1))[self._sheet.top + 1 :]:
+            try:
+                self._take(number, row)
+            except ValueError as error:
+                faults.append(f"Row {number}: {error}")
+        self._refuse(faults)
+
+    def get(self, student: str, item: str) -> Typed:
+        return self.typed.get((student, _sheets.plain(item)), Typed())
+
+    def check_mistakes(self, known: Class) -> None:
+        """The checker has names of its own for mistakes, so this must wait for the marking."""
+        problems = known.assignment.problems
+        declared = {f"{p.name}:{mistake.id}" for p in problems for mistake in p.exercise.mistakes}
+        names = {*self._items, *map(_sheets.plain, declared | known.mistakes)}
+        self._refuse(
+            f"Row {typed.row}: no mistake is named {item}. The teacher's page has the names."
+            for (_, item), typed in self.typed.items()
+            if item not in names and typed.points is not None
+        )
+
+    def extend(self, rows: Iterable[tuple[str, str, str]]) -> int:
+        """Add each (student, item, reason) that has no row yet. Returns how many those were."""
+        new = [
+            {"student": self._spelled(student), "item": item, "reason": reason}
+            for student, item, reason in rows
+            if (student, _sheets.plain(item)) not in self.typed
+        ]
+        old = self._sheet.content
+        if new or not old:
+            start = old or BOM_UTF8 + _sheets.lines([_COLUMNS])
+            start += b"" if start.endswith((b"\r", b"\n")) else self._sheet.lines([[]])
+            cells = ([_sheets.as_text(row.get(title, "")) for title in self._header] for row in new)
+            target = self.path.resolve()
+            with draft_of(target, start + self._sheet.lines(cells)) as draft:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                    if target.read_bytes() != old:
+                        raise ValueError(f"{self.path} was saved just now. Run the command again.")
+                draft.replace(target)
+        return len(new)
+
+    def _take(self, number: int, row: list[str]) -> None:
+        cells = dict(zip(self._header, row, strict=False))
+        student, item, points, comment, reason = (cells.get(c, "").strip() for c in _COLUMNS)
+        if list(map(_sheets.plain, row)) == self._header or not (student or item):
+            return  # a second marker's header, or the teacher's own notes and sums
+        after = "".join(row[self._header.index("points") + 1 :][:1])
+        is_split = after.isdecimal() and len(row) != len(self._header)
+        if is_split or "".join(row[len(self._header) :]).strip():
+            raise ValueError("its cells do not fit the columns. Put quotes round any with a comma.")
+        try:
+            name = self._student(student)
+            item = self._item(name, item if item or points else ADJUSTMENT)
+        except ValueError:
+            if points or comment:
+                raise
+            return
+        typed = self.typed.setdefault((name, item), Typed())
+        typed.comments += [_sheets.unguarded(comment)] * bool(comment)
+        typed.reason += reason
+        if not points:
+            return
+        if (value := _sheets.number(points)) is None:
+            raise ValueError(f"{points!r} is no number of points, such as 2, 1.5 or -1.")
+        if value < 0 and name == EVERYONE and item != ADJUSTMENT:
+            raise ValueError(f"{item} cannot be worth {points}. Give the points that it earns.")
+        if item == ADJUSTMENT:
+            value += typed.points or 0
+        elif typed.points not in (None, value):
+            raise ValueError(f"row {typed.row} has other points for {student} and {item}.")
+        typed.row, typed.points = number, value
+
+    def _student(self, text: str) -> str:
+        if text == EVERYONE:
+            return text
+        alike = self._named.get(_sheets.key(text), [])
+        exact = [name for name in alike if text == _sheets.as_text(self._spelled(name))]
+        if len(exact or alike) == 1:
+            return (exact or alike)[0]
+        if alike:
+            options = " or ".join(sorted(map(self._spelled, alike)))
+            raise ValueError(f"{text} could be more than one student. Write {options}.")
+        raise ValueError(f"no student is named {text!r}. Write the name as in marks.csv, or *.")
+
+    def _item(self, student: str, text: str) -> str:
+        item, (problem, _, mistake) = _sheets.plain(text), _sheets.plain(text).partition(":")
+        is_mistake = mistake and self._items.get(problem) in self._problems
+        if item in self._items or (is_mistake and student == EVERYONE):
+            return item
+        listed = ", ".join(self._items.values())
+        raise ValueError(f"{text!r} is none of {listed}, or for * a PROBLEM:MISTAKE.")
+
+    def _spelled(self, name: str) -> str:
+        """With an apostrophe, if it could not be told after a spreadsheet made a number of it."""
+        is_safe = re.fullmatch(r"\d{1,11}", name) and len(self._named[_sheets.key(name)]) == 1
+        return "'" + name if re.fullmatch(r"\d[\d.,:/eE+ -]*", name) and not is_safe else name
+
+    def _refuse(self, faults: Iterable[str]) -> None:
+        if listed := "\n".join(list(faults)[:20]):
+            raise ValueError(f"nothing was written. Mend {self.path}, and run again.\n{listed}")

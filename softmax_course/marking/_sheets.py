@@ -1,0 +1,97 @@
+"""CSV files that pass through a spreadsheet."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from softmax_course.marking import _files
+
+# Where the list separator is a semicolon, Excel starts a new cell after one.
+_START, _FORMULA = r"(?:^|(?<=[;\t\r\n]))", r"(?=\s*[=+\-@＝＋－＠])"
+_NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d*)?|[.,]\d+)", re.ASCII)
+_SAVE = 'Save it from the spreadsheet as "CSV UTF-8".'
+
+
+@dataclass(frozen=True)
+class Sheet:
+    content: bytes
+    rows: list[list[str]]
+    top: int  # the place of the header among the rows
+    delimiter: str = ","
+
+    def lines(self, rows: Iterable[Iterable[str]]) -> bytes:
+        """Other rows, written as this file's are."""
+        ending = re.search(rb"\r\n?|\n", self.content)
+        return lines(rows, self.delimiter, ending[0].decode() if ending else "\r\n")
+
+
+def read(path: Path, is_title: Callable[[str], bool]) -> Sheet:
+    """The header is the first row with over half as many titles as any row near the top has."""
+    if not path.is_file() or path.suffix.lower() == ".zip":
+        raise ValueError(f"there is no CSV file {path}.")
+    try:
+        content = _files.on_disk(path).read()
+        text = content.decode("utf-8-sig")
+    except _files.Unreadable as error:
+        raise ValueError(f"cannot read {path}. {error}") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not text in UTF-8. {_SAVE}") from None
+    csv.field_size_limit(_files.LARGEST_FILE)
+    counts = [
+        (place, sum(is_title(plain(cell)) for cell in row), delimiter)
+        for delimiter in ",;\t"
+        for place, row in enumerate(
+            islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), 20)
+        )
+    ]
+    most = max((count for _, count, _ in counts), default=0)
+    if not most:
+        raise ValueError(f"{path} has no row of column titles. {_SAVE}")
+    top, _, delimiter = min((c for c in counts if 2 * c[1] > most), key=lambda c: (c[0], -c[1]))
+    rows: list[list[str]] = []
+    try:
+        rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+    except csv.Error:
+        raise ValueError(f"row {len(rows) + 1} of {path} has a stray quotation mark.") from None
+    return Sheet(content, rows, top, delimiter)
+
+
+def lines(rows: Iterable[Iterable[str]], delimiter: str = ",", ending: str = "\r\n") -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=ending).writerows(rows)
+    return text.getvalue().encode("utf-8", "replace")
+
+
+def as_text(cell: str) -> str:
+    """With an apostrophe wherever a formula would start."""
+    return re.sub(_START + _FORMULA, "'", cell)
+
+
+def unguarded(cell: str) -> str:
+    return re.sub(f"{_START}'{_FORMULA}", "", cell)
+
+
+def plain(cell: str) -> str:
+    """For comparing: with no difference of case, width or spacing, and no guarding apostrophe."""
+    letters = unicodedata.normalize("NFKC", unguarded(cell)).casefold()
+    return " ".join(letters.split()).removeprefix("'")
+
+
+def key(cell: str) -> str:
+    """What a name or an id has in common with itself after a spreadsheet made 123 of 00123."""
+    return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", plain(cell))
+
+
+def number(cell: str) -> float | None:
+    """No mark is in the thousands, so a comma is a decimal point."""
+    text = plain(cell).replace("−", "-")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def figure(points: float) -> str:
+    return f"{round(points, 4) + 0:.10g}"
