@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from helpers import _validate
 from helpers.language import tr
 from helpers.tables import Table, load_table
-from softmax_course.arguments import Amount, FilePath, Rule, Seed, array, checked, warn
+from softmax_course.arguments import Amount, FilePath, Rule, Seed, array, checked, numbers, warn
 from softmax_course.shipped import DATA
 
 __all__ = [
@@ -125,22 +125,46 @@ def hold_out(data: _Pair, size: Amount = 10_000) -> tuple[Dataset, Dataset]:
 
 
 @checked
-def split(labels: ArrayLike, *, seed: Seed = 0) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Shuffled row numbers for (training, validation, test): 60%, 20% and 20% of every class."""
+def split(
+    labels: ArrayLike, *, seed: Seed = 0, groups: ArrayLike | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Shuffled row numbers for (training, validation, test): 60%, 20% and 20% of every class.
+
+    Rows with the same number in `groups`, such as one patient's, stay in one part. The shares
+    are then of the groups, each of which counts for its commonest class.
+    """
     labels = _validate.labels(labels, None)
     if np.unique_counts(labels).counts.max() < 3:
         raise ValueError("No class has three examples, so there are too few to split. Add rows.")
     rng = np.random.default_rng(seed)
-    order = rng.permutation(len(labels))
-    part = np.zeros(len(labels), int)  # 0, 1 or 2 for each row of `order`
+    group, classes = _groups(labels, groups)
+    order = rng.permutation(len(classes))
+    part = np.zeros(len(classes), int)  # 0, 1 or 2 for each group
+    for label in np.unique(classes):
+        members = order[classes[order] == label]
+        fifth = round(len(members) / 5)
+        part[members[:fifth]], part[members[fifth : 2 * fifth]] = 1, 2
+    part = part[group]  # and now for each row
     for label in np.unique(labels):
-        places = np.flatnonzero(labels[order] == label)
-        if len(places) < 3:
-            warn(f"Class {label} has under three examples, so only training has it.")
-        fifth = round(len(places) / 5)
-        part[places[:fifth]], part[places[fifth : 2 * fifth]] = 1, 2
-    training, validation, test = (rng.permutation(order[part == k]) for k in range(3))
+        if len(np.unique(part[labels == label])) < 3:
+            few = "under three examples" if groups is None else "too few groups"
+            warn(f"Class {label} has {few}, so not every part has it.")
+    rows = np.argsort(np.argsort(order)[group], kind="stable")
+    training, validation, test = (rng.permutation(rows[part[rows] == k]) for k in range(3))
     return training, validation, test
+
+
+def _groups(labels: np.ndarray, groups: ArrayLike | None) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group, numbered from 0, and each group's class."""
+    if groups is None:
+        return np.arange(len(labels)), labels
+    values, group = np.unique(numbers(groups, "groups", len(labels)), return_inverse=True)
+    if len(values) < 3:
+        raise ValueError("groups must have at least three values, one for each part.")
+    counts = np.zeros((len(values), len(np.unique(labels))), int)
+    np.add.at(counts, (group, np.unique_inverse(labels).inverse_indices), 1)
+    classes = counts.argmax(axis=1)
+    return group, classes if np.bincount(classes).max() >= 3 else np.zeros_like(classes)
 
 
 @checked

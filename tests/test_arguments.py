@@ -106,24 +106,27 @@ KEYWORDS = {"title": "T", "xlabel": "x", "ylabel": "y", "label": "w", "epochs": 
 RIGHT = {
     "text": "title xlabel ylabel label about template tr.text progress.items root path photo",
     "bool": "centre decay slim percent paired classes log_x log_y",
-    "None": "seed names root train.num_classes logit_gradient watch lowest_loss features",
+    "None": "seed names root train.num_classes logit_gradient watch lowest_loss features "
+    "groups sheet decimal",
     "whole": "seed lr l2 init_std epochs batch_size n num_classes columns height lowest_loss "
     "one_hot.num_classes split.labels",
     "fraction": "lr l2 init_std height lowest_loss LossRace.epochs",
     "generator": "seed rng",
     "function": "watch softmax entropy kl cross_entropy outputs_for rounded_accuracy evidence "
     "predict distort sgd_step loss train score class_scores run",
-    "empty": "items rows controls categories",
-    "no entries": "items marks controls",
+    "empty": "items rows controls categories ignore missing",
+    "no entries": "items marks controls missing",
     "ragged": "items Improvements.data LearningRate.data",
     "Nones": "items",
     "words": "items",
     "dict": "items",
     "array": "items softmax.logits log_softmax.logits",
 }
+for kind in ("text", "bool", "whole", "negative", "fraction", "NaN", "words"):
+    RIGHT[kind] = RIGHT.get(kind, "") + " missing"  # any value may stand for an empty cell
 # What a message may say in place of the argument's name.
 ALSO = {"labels": "Label", "data": "labels|Label", "photo": "file", "path": "file"}
-ALSO |= dict.fromkeys(["target", "features", "categories"], "[Nn]o column")
+ALSO |= dict.fromkeys(["target", "features", "categories", "ignore"], "[Nn]o column")
 
 
 def right_call(function):

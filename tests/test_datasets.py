@@ -63,6 +63,18 @@ def test_split_shuffles_and_tells_of_a_class_too_small_to_share():
         split([0, 0, 1, 1])
 
 
+def test_split_keeps_a_group_in_one_part():
+    groups = np.random.default_rng(0).permutation(np.arange(90) // 3) * 7
+    parts = split(groups % 2, groups=groups)
+    assert sorted(np.concatenate(parts)) == list(range(90))
+    assert [len(set(groups[rows])) for rows in parts] == [18, 6, 6]
+    assert [np.mean(groups[rows] % 2) for rows in parts] == [0.5] * 3
+    with pytest.warns(UserWarning, match="too few groups"):
+        assert all(map(len, split([0, 0, 0, 1, 1, 1], groups=[0, 0, 1, 2, 2, 3])))
+    with pytest.raises(ValueError, match="at least three"):
+        split(groups % 2, groups=groups % 2)
+
+
 def test_the_published_checksums_are_the_loaders():
     page = (DATA / "README.md").read_text(encoding="utf-8")
     assert all(digest in page for digest in _SHA256.values())

@@ -3,7 +3,10 @@
 import csv
 import hashlib
 import io
+import json
+import pickle
 import re
+import tracemalloc
 from datetime import date
 
 import numpy as np
@@ -14,6 +17,7 @@ from helpers import plots, tables
 from helpers.datasets import PENGUINS, load_table
 from helpers.display import table
 from helpers.language import set_language
+from helpers.tables import features_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,10 +33,11 @@ def text(rows, **options):
     return file.getvalue()
 
 
-def workbook(rows, typed=True):
+def workbook(rows, typed=True, edit=lambda sheet: None):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append([float(c) if typed and re.fullmatch(r"[\d.]+", c) else c for c in row])
+    edit(book.active)
     book.save(file)
     return file.getvalue()
 
@@ -54,9 +59,25 @@ def load(tmp_path):
         content = content.encode() if isinstance(content, str) else content
         path = tmp_path / (name or ("我的 表.xlsx" if content[:2] == b"PK" else "我的 表.csv"))
         path.write_bytes(content)
-        return load_table(path, target, **options)
+        found, load.path = load_table(path, target, **options), path
+        if not any("are left out" in note for note in found.notes):  # so every test checks this
+            stored = json.loads(json.dumps(found.preparation))
+            np.testing.assert_array_equal(features_of(path, stored), found.X)
+        return found
 
     return load
+
+
+def made(**columns):
+    """Sixty rows, sorted by species, with noise and these columns: cycles or functions."""
+    noise = np.random.default_rng(0).normal(size=60).round(2)
+    columns = {"species": lambda i: "abc"[i // 20], "noise": noise} | columns
+    cells = [[c(i) if callable(c) else c[i % len(c)] for c in columns.values()] for i in range(60)]
+    return [list(columns), *([str(cell) for cell in row] for row in cells)]
+
+
+def role(found, name):
+    return next(" | ".join(row[1:]) for row in found.roles if row[0] == name)
 
 
 def assert_is_clean(found):
@@ -101,6 +122,13 @@ SAME = {
     "the target as a title": "Species,,,,,,,\n" + TEXT,
     "title of two lines": '"Penguins\nof Palmer",,\n' + TEXT,
     "sep line": "sep=;\n" + text(ROWS, delimiter=";"),
+    "decimal commas": DECIMAL_COMMAS,
+    "decimal commas and spaces": DECIMAL_COMMAS.replace(";", " ;"),
+    "Excel's errors": TEXT.replace("NA", "#DIV/0!"),
+    "full-width digits": TEXT.replace("3", "３"),
+    "a zero-width space": TEXT.replace("Dream", "Dream\u200b", 1),
+    "details that name the target": "Target,species\n" + TEXT,
+    "quoted empty rows": TEXT + '"",""\n',
     "xlsx": workbook(ROWS),
     "xlsx of text": workbook(ROWS, typed=False),
     "xlsx with a title and margins": workbook([["Penguins"], [], *(["", *row] for row in ROWS)]),
@@ -112,13 +140,24 @@ def test_the_same_table_saved_another_way(load, way):
     assert_is_clean(load(SAME[way]))
 
 
-@pytest.mark.parametrize("content", [DECIMAL_COMMAS, DECIMAL_COMMAS.replace(";", " ;")], ids=len)
-def test_decimal_commas_name_their_argument(load, content):
-    with pytest.raises(ValueError, match="'bill_length_mm'.*row 2 has '39,1'.*decimal=\",\""):
-        load(content)
-    assert_is_clean(load(content, decimal=","))
-    with pytest.raises(ValueError, match=r'decimal="\."'):
-        load(TEXT, decimal=",")
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        {"$1,000.50": 1000.5, "-$3": -3, "$-4": -4, "($5.25)": -5.25, "$1,200": 1200},
+        {"−0.37": -0.37, "(5)": -5, "１２．５": 12.5, "1e−2": 0.01, ".5": 0.5, "+2": 2},
+        {"12%": 0.12, "7.5 %": 0.075, "0": 0, "#REF!": np.nan},
+        {"0,5": 0.5, "1.234,5": 1234.5, "1,234": 1.234, "1\u202f200": 1200, "3 €": 3},
+        {"1,234,567": 1234567, "1,200": 1200, "1,23,456": 123456, "1'000": 1000},
+    ],
+)
+def test_numbers_as_people_write_them(load, numbers):
+    found = load(text(made(x=list(numbers)), delimiter=";"))
+    np.testing.assert_array_equal(found.X[: len(numbers), 1], list(numbers.values()))
+
+
+@pytest.mark.parametrize(("decimal", "value"), [(".", 1200), (",", 1.2)])
+def test_decimal_settles_what_can_be_read_in_two_ways(load, decimal, value):
+    assert load(text(made(noise=["1,200", "7"])), decimal=decimal).X[0, 0] == value
 
 
 @pytest.mark.parametrize(
@@ -133,7 +172,7 @@ def test_a_legacy_encoding_names_its_argument(load, encoding, name):
     np.testing.assert_array_equal(found.X, CLEAN.X)
 
 
-@pytest.mark.parametrize("cell", ["37S0", "3,750", "3750 g", "3.7.5", "-", "inf", "3_750"])
+@pytest.mark.parametrize("cell", ["37S0", "3750 g", "3.7.5", "-", "inf", "3_750", "37²", "12%"])
 def test_a_mistyped_number_names_its_column_and_row(load, cell):
     rows = [["Penguins"], [], *edited(100, "body_mass_g", cell)]
     for content in [text(rows), *([workbook(rows)] if cell == "37S0" else [])]:
@@ -141,7 +180,7 @@ def test_a_mistyped_number_names_its_column_and_row(load, cell):
             load(content)
 
 
-@pytest.mark.parametrize("form", ["{}%", "${}", "{} mm", "1 00{}", "{}kg"])
+@pytest.mark.parametrize("form", ["{} mm", "{}kg"])
 def test_numbers_with_units_do_not_become_a_category(load, form):
     with pytest.raises(ValueError, match="'size'.*row 2.*no units"):
         load(with_column("size", lambda i: form.format(i % 9)))
@@ -158,30 +197,29 @@ def test_numbers_that_are_names_can_be_declared(load):
 
 
 USELESS = {
-    "name": (lambda i: f"bird {i}", "'name' has 344 different values"),
-    "date": (lambda i: f"2008-{i % 12 + 1:02}-{i % 28 + 1:02}", "'date' has 84.*dates"),
-    "day": (lambda i: f"{i % 28 + 1}.{i % 12 + 1}.2008", "'day' has 84.*dates"),
-    "number": (lambda i: i + 1, "'number' looks like row numbers"),
-    "": (lambda i: 3 * i, "'#1' looks like row numbers"),
-    "RingID": (lambda i: i * 7919 % 10007, "'RingID' looks like"),
-    "planet": (lambda i: "Earth", "never change.*'planet'"),
-    "legs": (lambda i: 2, "never change.*'legs'"),
-    "notes": (lambda i: "", "empty.*'notes'"),
+    "name": (lambda i: f"bird {i}", "344 different values"),
+    "date": (lambda i: f"2008-{i % 12 + 1:02}-{i % 28 + 1:02}", "84.*dates"),
+    "day": (lambda i: f"{i % 28 + 1}.{i % 12 + 1}.2008", "84.*dates"),
+    "number": (lambda i: i + 1, "row numbers"),
+    "": (lambda i: 3 * i, "row numbers"),
+    "RingID": (lambda i: i * 7919 % 10007, "ids"),
+    "planet": (lambda i: "Earth", "never change"),
+    "legs": (lambda i: 2, "never change"),
+    "notes": (lambda i: "", "empty"),
 }
 
 
 @pytest.mark.parametrize("name", USELESS)
 def test_a_useless_column_is_left_out_and_named(load, name):
     cell, message = USELESS[name]
-    with pytest.warns(UserWarning, match=message) as caught:
-        assert_is_clean(load(with_column(name, cell)))
-    assert [warning.filename for warning in caught] == [__file__]
+    found = load(with_column(name, cell))
+    assert_is_clean(found)
+    assert re.match(f"left out.*{message}", role(found, name or "#1")) and found.groups is None
 
 
 def test_a_workbooks_dates_truth_values_and_gaps(load):
     rows = [[date(2008, 1, i + 1), i % 2 == 0, i / 2 if i else None, i % 3] for i in range(12)]
-    with pytest.warns(UserWarning, match="'day' has 12"):
-        found = load(workbook([["day", "wet", "size", "kind"], *rows], typed=False), "kind")
+    found = load(workbook([["day", "wet", "size", "kind"], *rows], typed=False), "kind")
     assert found[2:] == (["0", "1", "2"], ["wet=False", "wet=True", "size"])
     np.testing.assert_array_equal(found.X[:2], [[0, 1, np.nan], [1, 0, 0.5]])
 
@@ -194,20 +232,21 @@ def test_features_chooses_the_columns_and_their_order(load):
 
 
 def test_a_row_with_no_label_is_left_out_and_counted(load):
-    with pytest.warns(UserWarning, match="no 'sex'.*11 in all.*row 5"):
-        found = load(TEXT, "sex")
+    found = load(TEXT, "sex")
+    assert re.search("no 'sex'.*11 in all.*row 5", repr(found))
     assert found.class_names == ["female", "male"] and not np.isnan(found.X).any()
     assert len(found.X) == len(found.labels) == 333
 
 
 def test_spellings_of_one_class_are_merged(load):
-    with pytest.warns(UserWarning, match="adelie → Adelie"):
-        assert_is_clean(load(text(edited(2, "species", "adelie "))))
+    found = load(text(edited(2, "species", "adelie ")))
+    assert_is_clean(found)
+    assert "adelie → Adelie" in role(found, "species")
 
 
 def test_a_class_with_one_example_is_named(load):
-    with pytest.warns(UserWarning, match="one or two examples.*'Adelei'"):
-        assert len(load(text(edited(2, "species", "Adelei"))).class_names) == 4
+    found = load(text(edited(2, "species", "Adelei")))
+    assert len(found.class_names) == 4 and re.search("one or two examples.*'Adelei'", repr(found))
 
 
 @pytest.mark.parametrize(
@@ -216,6 +255,15 @@ def test_a_class_with_one_example_is_named(load):
         (["10", "9", "-1"], ["-1", "9", "10"]),
         (["None", "Mild"], ["Mild", "None"]),
         (["True", "False"], ["False", "True"]),
+        (["3.1", "3.10", "3.2"], ["3.1", "3.10", "3.2"]),
+        (["01", "1"], ["01", "1"]),
+        (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),
+        (["AABB", "AaBb", "aabb"], ["AABB", "AaBb", "aabb"]),
+        (["Yes", "yes", "No", "no"], ["No", "Yes"]),
+        (["EU"] * 30 + ["eu", "US", "US"], ["EU", "US"]),
+        (["Adélie", "Ade\u0301lie", "Ｂ", "B", "猫（家）"], ["Adélie", "B", "猫（家）"]),
+        (["NA", "EU", "APAC"], ["APAC", "EU", "NA"]),
+        (["TRUE", "FALSE", "NA"], ["FALSE", "TRUE"]),
     ],
 )
 def test_class_names_are_the_files_own(load, cells, names):
@@ -245,6 +293,22 @@ REFUSED = {
     "text as xlsx": (TEXT, {"name": "t.xlsx"}, "cannot be read"),
     "xlsx cut short": (SAME["xlsx"][:3000], {}, "cannot be read"),
     "unknown encoding": (TEXT, {"encoding": "ansi2"}, "no encoding 'ansi2'"),
+    "too few names": (text(ROWS[1:]), {"names": ROWS[0][:5]}, "5 names.*8 cells"),
+    "too many names": (text(ROWS[1:]), {"names": [*ROWS[0], "x"]}, "9 names.*8 cells"),
+    "names and a header": (TEXT, {"names": ROWS[0]}, "Row 1.*second header"),
+    "header again": (text([*ROWS[:3], *ROWS]), {}, "Row 4.*second header"),
+    "questions": (text([ROWS[0], [f"{n}?" for n in ROWS[0]], *ROWS[1:]]), {}, "Row 2.*second h"),
+    "unknown sheet": (workbook(ROWS[:3]), {"sheet": "x"}, "no sheet 'x'.*'Sheet'"),
+    "sheet of a text": (TEXT, {"sheet": "x"}, "Only a workbook"),
+    "unknown ignore": (TEXT, {"ignore": "mass"}, "no column 'mass'"),
+    "comma, two ways": (text(edited(9, "year", "2,007")), {}, "'year'.*'2,007'.*two ways"),
+    "point, two ways": (DECIMAL_COMMAS.replace(";2007", ";2.007"), {}, "'2.007'.*two ways"),
+    "wrong decimal": (TEXT, {"decimal": ","}, r'row 2.*decimal="\."'),
+    "two currencies": (text(made(x=["$1", "$2", "€3"])), {}, "row 4 has '€3'"),
+    "bare per cent": (text(made(x=["5%", "6%", "7"])), {}, "row 4 has '7'"),
+    "mostly dashes": (text(made(x=lambda i: "-" if i % 3 else i)), {}, r"missing=\['-'\]"),
+    "after two lines": (text(made(x=["a\n\nb", "c"], y=[1] * 9 + ["l"])), {}, "row 11 has 'l'"),
+    "ragged": ("species" + ",x" * 9999 + "\na,1" * 9999, {}, "few cells"),
     "decimal": (TEXT, {"decimal": ";"}, "decimal must be"),
 }
 
@@ -286,3 +350,192 @@ def test_a_readers_names_are_shown_as_they_are(load):
     picture = plots.bars([*names, "a long question " * 9], range(11), title="", xlabel="")
     shown = [label.get_text() for label in picture.figure.axes[0].get_yticklabels()]
     assert (shown[0], shown[-2], len(shown[-1])) == (r"<b>\$_\$=Biscoe", "rate", 40)
+
+
+def test_the_display_has_every_column_and_a_readers_text_stays_text(load):
+    found = load(TEXT.replace("year", "<b>$y$").replace("Dream", "<i>"), ignore="sex")
+    html = found._repr_html_()
+    assert "<b>" not in html and "<i>" not in html and "&lt;b&gt;$y$" in html
+    assert "mathjax_ignore" in html and html.count("<tr>") == 9
+    assert [row[1] for row in found.roles[:3]] == ["target", "category", "number"]
+    assert "Empty cells: 2" in role(found, "body_mass_g") and "left out" in role(found, "sex")
+    assert "categories=['<b>$y$']" in repr(found) and "categories=['body" not in repr(found)
+    X, labels, class_names, feature_names = again = pickle.loads(pickle.dumps(found))
+    assert X.shape == (344, 8) and repr(again) == repr(found) and not found.notes
+    set_language("zh")
+    assert not re.search("Role|number|Values|Empty", repr(load(TEXT)))
+
+
+@pytest.mark.parametrize("cells", [["x", ""], ["x", "", "X", ""], ["1.0", ""], ["✓", " "]])
+def test_a_tick_is_one_and_a_blank_is_zero(load, cells):
+    found = load(text(made(seen=cells)))
+    assert found.feature_names[1:] == ["seen"] and list(found.X[:4, 1]) == [1, 0, 1, 0]
+
+
+def test_na_is_a_region_even_where_it_fills_the_top_of_the_file(load):
+    content = with_column("region", lambda i: ["NA", "EU", "APAC"][i // 120])
+    assert list(load(content).X[0, :3]) == [0, 0, 1]
+    assert np.isnan(load(content, missing="NA").X[0, :2]).all()
+
+
+def test_tickets_are_not_mistyped_numbers(load):
+    found = load(text(made(Ticket=lambda i: 113803 + 7 * i if i % 5 else f"PC {17599 + i}")))
+    assert found.feature_names == ["noise"] and "60 different values" in role(found, "Ticket")
+
+
+IDS = {  # the cell, and how many rows share an id
+    "patient_id": (lambda i: 500 - i // 2 * 7, 2),
+    "Subject": (lambda i: f"s{i // 4}", 4),
+    "bird": (lambda i: f"B{i // 3:03}", 3),
+    "animal": (lambda i: i // 2 + 1, 2),
+    "患者ID": (lambda i: i // 2 * 997, 2),
+    "Sample No": (lambda i: i * i, 1),
+    "Idx": (lambda i: i * 97, 1),
+    "ring number": (lambda i: i * 7919 % 10007, 1),
+    "entry": (lambda i: 3 * i + i % 2 + i // 20 * 1000, 1),
+    "speciesId": (lambda i: i // 20, 1),  # groups would keep a class out of training
+}
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_an_id_is_no_feature_and_a_repeated_one_makes_groups(load, name):
+    cell, size = IDS[name]
+    found = load(text(made(**{name: cell})))
+    assert found.feature_names == ["noise"] and re.match("left out.* ids?\\b", role(found, name))
+    if size == 1:
+        assert found.groups is None
+    else:
+        assert len(set(found.groups)) == 60 / size
+        assert not np.ptp(found.groups.reshape(-1, size), axis=1).any()
+
+
+def test_several_ids_and_gaps_in_one(load):
+    ids = {"visit_id": lambda i: i // 2, "patient_id": lambda i: i // 4 if i < 56 else ""}
+    found = load(text(made(**ids, site_id=[1, 2])), ignore="patient_id")
+    assert list(np.bincount(found.groups)) == [4] * 14 + [2, 2]
+
+
+@pytest.mark.parametrize("name", ["mass", "No of eggs", "acid", "air quality index"])
+def test_a_measurement_stays_though_the_file_is_sorted_by_it(load, name):
+    rng = np.random.default_rng(0)
+    for values in (rng.choice(4000, 60, replace=False), rng.integers(0, 90, 60), rng.random(60)):
+        assert load(text(made(**{name: np.sort(values)}))).feature_names == ["noise", name]
+
+
+NOTES = {
+    "a code for the class": (lambda i: "xyz"[i // 20], r"answer away.*ignore=\['x'\]"),
+    "a number for the class": (lambda i: i + 0.5, "answer away"),
+    "a middle class": (lambda i: i * 7 % 20 + [0.5, 60, 30][i // 20], "answer away"),
+    "-9999": ([1.5, 2, -9999, 3, 4, 5, 6], r"missing=\[-9999\]"),
+    "one 999": (lambda i: 999 if i == 7 else i % 7, r"missing=\[999\]"),
+    "-1": ([10, 20, -1, 80, 40, 50, 60], r"missing=\[-1\]"),
+    "a full stop": (["low", "low.", "high"], "alike.*'low', 'low.'"),
+    "dates": (lambda i: 45000 + i % 7, "dates"),
+    "an age of 99": (lambda i: 99 if i == 7 else 20 + i % 7 * 10, None),
+    "signs": (["A", "A+", "A-"], None),
+    "one class of three": (lambda i: i < 20, None),
+}
+
+
+@pytest.mark.parametrize("case", NOTES)
+def test_what_may_be_a_slip_is_pointed_out(load, case):
+    cell, note = NOTES[case]
+    notes = load(text(made(x=cell))).notes
+    assert len(notes) == bool(note) and re.search(note or "", "".join(notes))
+
+
+def test_labels_that_look_alike_are_pointed_out(load):
+    assert "'low', 'low.'" in load(text(made(species=["low", "low.", "high"]))).notes[0]
+
+
+def test_missing_empties_a_value_in_every_column_or_in_one(load):
+    content = text(made(x=["-9999.0", 1, 2], y=[-9999, 1, "-", 2], z=["none", "u", "v"]))
+    found = load(content, missing=[-9999, "-", "none"])
+    assert list(np.isnan(found.X).sum(axis=0)) == [0, 20, 30, 20, 20] and not found.notes
+    found = load(content, missing={"Y": "-"})
+    assert list(np.isnan(found.X).sum(axis=0)) == [0, 0, 15, 0, 0, 0]
+
+
+def test_names_for_a_file_with_no_header(load):
+    with pytest.raises(ValueError, match="names="):
+        load(text(ROWS[1:]), name="t.data")
+    assert_is_clean(load(workbook(ROWS[1:]), names=ROWS[0]))
+    found = load(text(ROWS[1:]), name="t.data", names=ROWS[0])
+    assert_is_clean(found)
+    for rows in (ROWS, [row[1:] for row in ROWS[1:]]):  # with a header; without the target
+        load.path.write_text(text(rows), encoding="utf-8")
+        np.testing.assert_array_equal(features_of(load.path, found.preparation), CLEAN.X)
+
+
+def test_the_sheet_that_has_the_target_or_the_one_named(load):
+    def add_sheets(sheet):
+        lists = [["species", "what it is"], ["noise", "a number"]]
+        for title, rows in {"Key": lists, "Data": made(), "More": made(x=[1, 2])}.items():
+            sheet = sheet.parent.create_sheet(title)
+            for row in rows:
+                sheet.append(row)
+
+    content = workbook([["A cover"]], edit=add_sheets)
+    assert "'Data'" in role(load(content), "species")
+    assert load(content, sheet="more").feature_names == ["noise", "x"]
+    with pytest.raises(ValueError, match="no column 'kind'.*sheet="):
+        load(content, "kind")
+
+
+def test_merged_cells_fill_their_rows(load):
+    def merge(sheet):
+        sheet.merge_cells("A1:C1")
+        for cells in ("A3:A22", "A23:A42", "A43:A62", "C3:C32", "C33:C62"):
+            sheet.merge_cells(cells)
+
+    found = load(workbook([["Species"], *made(x=lambda i: i // 30 + 5)], edit=merge))
+    assert list(found.labels) == [i // 20 for i in range(60)]
+    assert list(found.X[:, 1]) == [5] * 30 + [6] * 30
+
+
+@pytest.mark.parametrize("far", ["XFD1048576", "blank lines"])
+def test_memory_follows_the_filled_cells(load, far):
+    if far == "blank lines":
+        content = text(made(**{f"x{i}": [1, 2] for i in range(50)})) + "\n" * 30_000
+    else:
+        content = workbook(made(), edit=lambda sheet: sheet.__setitem__(far, "a note"))
+    tracemalloc.start()
+    try:
+        found, peak = load(content), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(found.X) == 60 and peak < 5e6 and not found.notes
+
+
+def test_new_rows_are_read_by_name_as_the_table_was(load):
+    found = load(text(made(cost=["1,5 €", "2 €"], code=["01", "1", "7"])), categories="code")
+    rows = [
+        {"Code": "01", "cost": "2,5", "noise": np.float32(0.5), "other": []},
+        {"noise": None, "cost": 1.125, "code": 7.0},
+    ]
+    wanted = [[0.5, 2.5, 1, 0, 0], [np.nan, 1.125, 0, 0, 1]]
+    np.testing.assert_array_equal(features_of(rows, found.preparation), wanted)
+    load.path.write_text("code;cost;noise\n01;2,5;0.5\n7;1,125;\n", encoding="utf-8")
+    np.testing.assert_array_equal(features_of(load.path, found.preparation), wanted)
+
+
+PENGUIN = dict(zip(ROWS[0], ROWS[1], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([PENGUIN, {"island": "Dream"}], "no column 'bill_length_mm'"),
+        ([PENGUIN, PENGUIN | {"island": "Mars"}], "'island', row 2 has 'Mars'.*'Biscoe'"),
+        ([PENGUIN | {"year": "soon"}], "'year'.*'soon'"),
+        ([PENGUIN | {"year": [48]}], r"'year'.*\[48\]"),
+        ([PENGUIN | {"year": True}], "'year'.*'True'"),
+        ([PENGUIN | {"year": np.inf}], "'year'.*'inf'"),
+        (PENGUIN, "rows must be a list"),
+        ([[48]], r"rows\[0\] must be a dict"),
+        ([], "no rows"),
+    ],
+)
+def test_a_new_row_that_cannot_be_read_is_named(rows, message):
+    with pytest.raises(ValueError, match=message):
+        features_of(rows, CLEAN.preparation)

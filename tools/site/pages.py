@@ -19,6 +19,7 @@ ANSWERS = {"hints", "solution", "seen"}  # the tags of the cells that hold a fol
 # A page of docs/ that is not listed here goes last, under "more".
 _GROUPS = {
     **dict.fromkeys(["notation", "glossary", "widgets", "command", "troubleshooting"], "reference"),
+    "your-data": "reference",
     **dict.fromkeys(["teaching", "marking", "exercises", "classroom"], "teachers"),
 }
 _blocks = MarkdownIt().use(front_matter_plugin).disable("inline")

@@ -1,0 +1,158 @@
+"""A column of cells, as names or as numbers. Each different cell is read only once."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from softmax_course.language import tr
+from softmax_course.sheets import cells
+
+_SAMPLE = 1000  # so many different cells settle what a column holds
+_UNIT = re.compile(r"(?<=\d) ?(?!st|nd|rd|th)°?[^\W\d]{1,7}$")  # of 18 mm, but not of 2nd
+_CODE = re.compile(r"[A-Z][^a-z]*\d")  # such as PC 17599
+_CAPITALS = re.compile(r"(?!(TRUE|FALSE|YES|NO)$)[A-Z]{2,5}")
+
+
+class Column:
+    """A pandas Series whose index numbers the rows, and more values that mean an empty cell."""
+
+    def __init__(self, series: Any, missing: Sequence[str] = ()) -> None:
+        self.series, self.name, self.missing = series, series.name, list(missing)
+        self.is_parsed = series.dtype.kind in "iuf"
+        self.empty = cells.EMPTY | set(missing)
+
+    @cached_property
+    def _distinct(self) -> tuple[np.ndarray, list[Any]]:
+        """Each row's place among the different cells. An empty one has -1, the "" at the end."""
+        codes, found = self.series.factorize()
+        return codes, [*found.tolist(), ""]
+
+    @cached_property
+    def sample(self) -> Counter[Any]:
+        codes, found = self._distinct
+        counted = zip(found[:_SAMPLE], np.bincount(codes[codes >= 0]), strict=False)
+        return Counter({cell: n for cell, n in counted if cells.tidy(cell) not in self.empty})
+
+    def holds_numbers(self) -> bool:
+        """Whether most rows, or nearly all different cells, are meant as numbers."""
+        if self.is_parsed:
+            return True
+        texts = [(cells.tidy(cell), n) for cell, n in self.sample.items()]
+        counts = [n for text, n in texts if cells.marks(_UNIT.sub("", text))]
+        codes = sum(n for text, n in texts if _CODE.fullmatch(text) and not cells.marks(text))
+        is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
+        return is_most and codes < 2
+
+    def style(self, usual: str, is_stated: bool) -> tuple[str, str]:
+        """The numbers' decimal mark and unit, in a file whose mark is `usual`."""
+        if self.is_parsed:
+            return usual, ""
+        mark = usual if is_stated else cells.decimal_mark(self._distinct[1])
+        for cell in () if mark else self._distinct[1]:
+            point, comma = cells.number(cell, ".")[0], cells.number(cell, ",")[0]
+            if abs(point - comma) > 0 and (abs(point) > abs(comma) or usual == ","):
+                text = tr(
+                    'In the column {!r}, {!r} can be read in two ways. Pass decimal="." for '
+                    '{:.15g}, or decimal="," for {:.15g}.'
+                )
+                raise ValueError(text.format(self.name, cell, point, comma))
+        units = Counter(cells.number(cell, mark or usual)[1] for cell in self.sample)
+        return mark or usual, max(units, key=units.__getitem__, default="")
+
+    def numbers(self, decimal: str, unit: str) -> np.ndarray:
+        """Floats, with NaN for an empty cell."""
+        if self.is_parsed:
+            values, units, is_empty = self.series.to_numpy(float), np.array(""), self.series.isna()
+        else:
+            codes, found = self._distinct
+            read = zip(*(cells.number(cell, decimal) for cell in found), strict=True)
+            values, units = (np.array(part)[codes] for part in read)
+            is_empty = np.array([cells.tidy(cell) in self.empty for cell in found])[codes]
+        is_empty = np.asarray(is_empty)
+        for cell in self.missing:
+            is_empty = is_empty | (values == cells.number(cell)[0])
+        if unit == "%":  # among percentages, a bare 12 may mean 12% or 1200%
+            fits = (units == "%") | ((units == "") & (abs(values) <= 1))
+        else:
+            fits = np.isin(units, ["", unit]) if unit else units != "%"
+        if (wrong := ~is_empty & ~(fits & np.isfinite(values))).any():
+            row, cell = self._first(wrong)
+            text = tr(
+                "The column {!r} holds numbers, but row {} has {!r}. Write a number such as {}, "
+                "with no units of its own, or leave the cell empty. Or give load_table one of: {}."
+            )
+            options = f"missing=[{cell!r}], categories=[{self.name!r}], ignore=[{self.name!r}]"
+            options += "".join(
+                f', decimal="{m}"' for m in cells.marks(cell) if decimal not in cells.marks(cell)
+            )
+            example = f"12{decimal}5" + "%" * (unit == "%")
+            raise ValueError(text.format(self.name, row, cell, example, options))
+        return np.where(is_empty, np.nan, values)
+
+    def kinds(self) -> tuple[list[str], list[str]]:
+        """The different names, sorted, and the spellings that count as one of them."""
+        codes, found = self._distinct
+        counts: Counter[str] = Counter()
+        for cell, n in zip(found, np.bincount(codes[codes >= 0]).tolist(), strict=False):
+            counts[cells.tidy(cell)] += n
+        texts = [text for text, _ in counts.most_common() if text not in self.empty]
+        is_code = 2 * sum(bool(_CAPITALS.fullmatch(text)) for text in texts) > len(texts)
+        if is_code and "NA" in counts and "NA" not in self.missing:
+            texts.append("NA")  # beside EU and APAC
+        texts.sort(key=lambda text: text != cells.fold(text))
+        same = grouped(texts, cells.key)
+        clashes = [group for group in same if len(set(map(cells.fold, group))) > 1]
+        is_tick = len(same) == 1 and len(texts[0]) == 1 and self.series.hasnans  # x and X
+        if not is_tick and _case_counts(clashes, counts):
+            same = grouped(texts, cells.fold)
+        merged = [f"{other} → {first}" for first, *others in same for other in others]
+        return sorted((group[0] for group in same), key=_order), merged
+
+    def codes(self, kinds: Sequence[str]) -> np.ndarray:
+        """Each row's place in `kinds`, or -1 for an empty cell."""
+        codes, found = self._distinct
+        exact = {cells.fold(kind): k for k, kind in enumerate(kinds)} | {"": -1}
+        loose = {cells.key(g[0]): exact[cells.fold(g[0])] for g in grouped(kinds, cells.key)}
+        places = [
+            exact.get(
+                cells.fold(text), -1 if text in self.empty else loose.get(cells.key(text), -2)
+            )
+            for text in map(cells.tidy, found)
+        ]
+        codes = np.array(places, np.int64)[codes]
+        if (codes == -2).any():
+            text = tr("In the column {!r}, row {} has {!r}, which is none of its known values: {}.")
+            raise ValueError(text.format(self.name, *self._first(codes == -2), cells.some(kinds)))
+        return codes
+
+    def _first(self, rows: np.ndarray) -> tuple[int, str]:
+        return self.series.index[rows.argmax()], cells.tidy(self.series.iloc[rows.argmax()])[:60]
+
+
+def grouped(texts: Sequence[str], key: Any) -> list[list[str]]:
+    groups = defaultdict(list)
+    for text in texts:
+        groups[key(text)].append(text)
+    return list(groups.values())
+
+
+def _case_counts(clashes: list[list[str]], counts: Counter[str]) -> bool:
+    """It does in AA, Aa and aa, which are common and are no words. It does not in Yes and yes."""
+    has_word = any(
+        sum(map(str.isalpha, group[0])) > 2
+        and all(
+            text in (text.lower(), text.upper(), text.title(), text.capitalize()) for text in group
+        )
+        for group in clashes
+    )
+    strays = sum(counts[text] for group in clashes for text in group[1:])
+    return not has_word and strays > max(2, counts.total() / 20)
+
+
+def _order(text: str) -> tuple[float, str]:
+    value = cells.number(text)[0]
+    return np.inf if np.isnan(value) else value, text

@@ -1,0 +1,141 @@
+"""Signs that a column is not what it seems: an id, a misspelling, a stand-in, or the answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from softmax_course.language import tr
+from softmax_course.sheets import cells
+from softmax_course.sheets.columns import Column, grouped
+
+# Names, as lower-case words. The first always mean an id, and the others if it has many values.
+_ID = re.compile(r"\b(id|idx|uuid|guid|identifier)\b|[编序学工]号")
+_ID_IF_MANY = re.compile(
+    r"\b(no|nr)$|^(index|row|record|serial|sample|case|subject|patient|participant|respondent|"
+    r"person|customer|client|user|student|employee) ?(id|number|num|code|name|key|index)?$"
+)
+_ID_IF_UNIQUE = re.compile(r"\b(number|num|code|key)$|^unnamed|^$")
+_DATE = re.compile(r"\b(date|dob)\b|日期")
+
+
+def _words(name: str) -> str:
+    name = re.sub("(?<=[a-z])(?=[A-Z])|(?<=[^\0-\x7f])(?=I[dD])", " ", cells.fold(name))
+    return " ".join(re.findall(r"[^\W\d_]+", name)).lower()
+
+
+def is_id(column: Column) -> bool:
+    """By its name, or by values that count the rows or the subjects."""
+    known, words = column.series.dropna().to_numpy(), _words(column.name)
+    if not known.size or (column.is_parsed and (known != np.rint(known)).any()):
+        return False
+    if _ID.search(words):
+        return True
+    if not column.is_parsed:  # P001, P002 and so on have one shape
+        texts = list(map(cells.tidy, column.sample))
+        shapes = {re.sub(r"\d", "0", text) for text in texts}
+        is_serial = len(shapes) == 1 and re.fullmatch(r"[A-Za-z][^0]*00+", shapes.pop())
+        return len(texts) > 10 and bool(is_serial or _ID_IF_MANY.search(words))
+    values, counts = np.unique(known, return_counts=True)
+    if len(values) > 10 and _ID_IF_MANY.search(words):
+        return True
+    if counts.max() == 1 and _ID_IF_UNIQUE.search(words):
+        return len(values) > 10 or cells.is_unnamed(column.name)
+    # Measurements that lay this close together would repeat, and some more often than others.
+    is_sorted = (known[1:] >= known[:-1]).all()
+    if len(values) < 20 or np.ptp(counts) or counts[0] > (5 if is_sorted else 1):
+        return False
+    return bool(np.median(np.diff(values)) <= (min(10, len(values) / 12) if is_sorted else 1))
+
+
+def groups(ids: Mapping[str, Column], least: int) -> tuple[np.ndarray | None, list[str]]:
+    """One number for the rows that share an id, and the ids that count.
+
+    An id does not count if it would leave under `least` groups, or most rows in one.
+    """
+    found: np.ndarray | None = None
+    names = []
+    coded = {name: c.series.mask(c.series.isin(c.empty)).factorize()[0] for name, c in ids.items()}
+    for name, codes in sorted(coded.items(), key=lambda item: -item[1].max()):
+        if (codes >= 0).sum() == codes.max() + 1:
+            continue
+        joined = np.where(codes < 0, np.arange(len(codes)) + codes.max() + 1, codes)
+        joined = joined if found is None else _join(found, joined)
+        _, joined, sizes = np.unique(joined, return_inverse=True, return_counts=True)
+        if len(sizes) >= least and 2 * sizes.max() <= len(joined):
+            found = joined
+            names.append(name)
+    return found, names
+
+
+def _join(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Groups in which rows are together if they are so in either."""
+    joined, before = first, None
+    while not np.array_equal(joined, before):  # type: ignore[arg-type]
+        before = joined
+        for codes in (second, first):
+            lowest = np.full(codes.max() + 1, len(codes))
+            np.minimum.at(lowest, codes, joined)
+            joined = lowest[codes]
+    return joined
+
+
+def spellings(name: str, kinds: Sequence[str]) -> list[str]:
+    """A note on values that differ only in case, spaces or punctuation, or as 01 does from 1."""
+
+    def bare(text: str) -> object:
+        value, letters = cells.number(text)[0], cells.key(text)
+        return re.sub(r"[\s.,;:!?'\"_*。、]|\b-\b", "", letters) if np.isnan(value) else value
+
+    alike = [text for group in grouped(kinds, bare) if len(group) > 1 for text in group]
+    text = tr(
+        "In {!r}, these look alike but count as different: {}. If they are one, mend the file."
+    )
+    return [text.format(name, cells.some(alike))] if alike else []
+
+
+def odd_numbers(name: str, values: np.ndarray) -> list[str]:
+    """Notes on a number that may stand for an empty cell, and on dates saved as numbers."""
+    notes, known = [], values[~np.isnan(values)]
+    low, high = known.min(), known.max()
+    for end in (low, high):
+        rest = known[known != end]
+        is_code = re.fullmatch(r"-9|-?99+(\.9+)?", f"{end:.15g}") or len(known) - len(rest) > 2
+        if not (end and is_code and rest.size):
+            continue
+        least, most = rest.min(), rest.max()
+        is_apart = end < 0 <= least or max(least - end, end - most) > (most - least) / 2
+        if is_apart and ((least < rest) & (rest < most)).any():
+            text = tr(
+                "In {!r}, {} lies apart from the other numbers. If it stands for an empty cell, "
+                "pass missing=[{}]."
+            )
+            notes.append(text.format(name, f"{end:.15g}", f"{end:.15g}"))
+    # A spreadsheet counts days from 1900, so that these are the years 2000 to 2035.
+    if 36526 <= low <= high < 49675 or (_DATE.search(_words(name)) and low > 1000):
+        text = tr("{!r} may hold dates, saved as numbers. To leave it out, pass ignore=[{!r}].")
+        notes.append(text.format(name, name))
+    return notes
+
+
+def sample(labels: np.ndarray) -> np.ndarray:
+    """Some rows of each class, in a random order: enough for `tells`."""
+    rng, classes = np.random.default_rng(0), range(labels.max() + 1)
+    rows = [
+        rng.permutation(np.flatnonzero(labels == k))[: 10 + 600 // len(classes)] for k in classes
+    ]
+    return rng.permutation(np.concatenate(rows))
+
+
+def tells(values: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether rows with equal or neighbouring values nearly always have the same label."""
+    values = np.where(np.isnan(values), np.inf, values)
+    order = np.argsort(values, kind="stable")
+    values, labels = values[order], labels[order]
+    changes, is_tie = labels[1:] != labels[:-1], values[1:] == values[:-1]
+    if is_tie.mean() > 0.5:
+        pairs, errors = is_tie.sum(), changes[is_tie].sum()
+    else:
+        pairs, errors = len(changes), changes.sum() - labels.max()  # one between each two classes
+    by_chance = pairs * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
+    return bool(by_chance >= 8 and errors <= by_chance / 20)
