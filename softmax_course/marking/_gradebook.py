@@ -40,6 +40,8 @@ class Gradebook:
         is_roster = not (self._is_moodle or is_export)
         if is_roster and column and not (found or column.isdecimal()):
             found = [max(map(len, sheet.rows))]
+            for row in filter(any, self._body):
+                self._put(row, found[0], "")
             self._put(self._header, found[0], _sheets.as_text(column))
         if len(found) != 1:
             listed = "".join(f"\n{i:4}  {title}" for i, title in enumerate(self._header, start=1))
@@ -63,7 +65,11 @@ class Gradebook:
                 self._put(rows[0], self._column, _sheets.figure(each.total).replace(".", decimal))
                 filled += 1
         taken = {id(rows[0]) for rows in rows_of.values()}
-        people = [r for r in self._body if any(r) and (self._ids is None or _cell(r, self._ids))]
+        people = [
+            r
+            for r in self._body
+            if "".join(r).strip() and (self._ids is None or _cell(r, self._ids))
+        ]
         lists = {
             "No submission, so left as they were": [
                 ", ".join(filter(None, row[:2])) for row in people if id(row) not in taken
@@ -115,7 +121,7 @@ class Gradebook:
 
 
 def _cell(row: list[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
+    return row[column].strip() if column < len(row) else ""
 
 
 def _names(title: str) -> set[str]:

@@ -86,7 +86,8 @@ class Review:
     def _take(self, number: int, row: list[str]) -> None:
         cells = dict(zip(self._header, row, strict=False))
         student, item, points, comment, reason = (cells.get(c, "").strip() for c in _COLUMNS)
-        if list(map(_sheets.plain, row)) == self._header or not (student or item):
+        is_aside = not item and student != EVERYONE and _sheets.key(student) not in self._named
+        if is_aside or list(map(_sheets.plain, row)) == self._header:
             return  # a second marker's header, or the teacher's own notes and sums
         after = "".join(row[self._header.index("points") + 1 :][:1])
         is_split = after.isdecimal() and len(row) != len(self._header)

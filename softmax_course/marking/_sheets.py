@@ -13,7 +13,7 @@ from softmax_course.marking import _files
 
 # Where the list separator is a semicolon, Excel starts a new cell after one.
 _START, _FORMULA = r"(?:^|(?<=[;\t\r\n]))", r"(?=\s*[=+\-@＝＋－＠])"
-_NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d*)?|[.,]\d+)", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d{1,6}([.,]\d*)?|[.,]\d+)(e[+-]0\d)?", re.ASCII)
 _SAVE = 'Save it from the spreadsheet as "CSV UTF-8".'
 
 

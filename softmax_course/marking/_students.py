@@ -117,7 +117,8 @@ def _may_be_canvas(entries: list[Entry]) -> bool:
     matches = [m for m in map(_from_platform, entries) if m and m.re is _CANVAS]
     people = {(match["name"] or "", match["id"]) for match in matches}
     names = {name for name, _ in people}
-    is_a_prefix = len(names) == 1 and bool(re.search(r"\d", min(names)))
+    is_a_prefix = len(names) == 1 and bool(re.search(r"[^\W\d_]\d", min(names)))
+    is_a_prefix &= len(matches) > 1 or any(re.fullmatch(r"20\d\d", id) for _, id in people)
     is_one_crowd = len(people) == 1 and len({match["file"] for match in matches}) > 3
     return len({number for _, number in people}) == len(people) and not (
         is_a_prefix or is_one_crowd
