@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
-from pillow_heif import register_heif_opener
 
 from helpers.language import tr
 from softmax_course.arguments import array, checked
@@ -92,12 +91,25 @@ def _read(photo: _Source) -> bytes:
     return bytes(photo)
 
 
+def _readable_formats(data: bytes) -> list[str]:
+    """HEIF, the format of a phone's .heic files, needs a plug-in that a host may lack."""
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        if data[4:10] == b"ftyphe":
+            message = tr("A HEIC photo needs the package pillow-heif. Save the photo as JPEG.")
+            raise ValueError(message) from None
+        return [name for name in _FORMATS if name != "HEIF"]
+    register_heif_opener()
+    return list(_FORMATS)
+
+
 def _decode(data: bytes) -> Image.Image:
     """The picture as RGBA, upright, and no larger than we need."""
-    register_heif_opener()  # HEIF is the format of a phone's .heic files
+    formats = _readable_formats(data)
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow warns below our own size limit
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=formats)
             if picture.width * picture.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             picture.draft(None, (4 * _SIDE, 4 * _SIDE))  # a JPEG can be decoded at 1/8 size
@@ -108,7 +120,7 @@ def _decode(data: bytes) -> Image.Image:
         raise ValueError(message.format(MAX_PIXELS // 10**6)) from None
     except Image.UnidentifiedImageError:
         message = tr("This file is not an image in a readable format. Use one of these: {}.")
-        raise ValueError(message.format(", ".join(_FORMATS))) from None
+        raise ValueError(message.format(", ".join(formats))) from None
     except Exception as error:  # Pillow's decoders raise many kinds
         message = tr("The image is damaged or cut short ({}). Copy or export it again.")
         raise ValueError(message.format(error)) from None

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import sys
 import zlib
 
 import numpy as np
@@ -253,6 +254,17 @@ def test_refusals_name_the_cause(case):
     photo, cause = REFUSED[case]
     with pytest.raises(ValueError, match=cause):
         to_fashion(photo)
+
+
+def test_only_a_heic_photo_needs_the_plug_in(monkeypatch):
+    heic = encode(shirt(), "HEIF")
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    monkeypatch.delitem(Image.OPEN, "HEIF")
+    assert to_fashion(encode(shirt(), "BMP")).any()
+    with pytest.raises(ValueError, match="HEIC photo needs the package pillow-heif"):
+        to_fashion(heic)
+    with pytest.raises(ValueError, match="one of these: JPEG, PNG, AVIF"):
+        to_fashion(b"a shirt")
 
 
 def test_bad_paths(tmp_path, monkeypatch):
