@@ -29,4 +29,4 @@ dependencies:
   - traitlets>=5.14
   - pip
   - pip:
-      - -e .  # the course itself, which brings jupyterlab-deck and its Jupyter configuration
+      - -e .  # the course itself, with jupyterlab-deck and JupyterLab's Chinese menus

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_server.services.config import ConfigManager
 from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_markdown_cell, new_notebook
 
@@ -52,6 +53,7 @@ def launches(monkeypatch):
     """The arguments of each launch. No test here starts a server."""
     calls = []
     monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # a launch sets it
     return calls
 
 
@@ -306,6 +308,10 @@ def test_the_value_of_an_option_is_not_taken_for_the_folder(
         ["--no-browser", "--update"],
         ["--no-browser", "--teacher"],
         ["--teacher", "--no-solutions"],
+        ["--colab", " "],
+        ["--colab", "a-source", "--no-browser"],
+        ["--no-browser", "--colab=a-source"],
+        ["lessons"],
     ],
     ids=" ".join,
 )
@@ -324,3 +330,30 @@ def test_the_chinese_edition_goes_in_its_own_folder(release, folder, launches):
     assert arguments[0] == str(folder / "zh" / FIRST)
     assert f"--ServerApp.root_dir={folder}" in arguments
     assert f"--LabApp.default_url=/lab/tree/zh/{FIRST}" in arguments
+
+
+@pytest.mark.parametrize(("language", "locale"), [("en", "en"), ("zh", "zh_CN")])
+def test_the_menus_are_in_the_lessons_language(release, folder, monkeypatch, language, locale):
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "mine")
+    cli.main([str(folder), "--lang", language])
+    defaults = ConfigManager(config_dir_name="labconfig").get("default_setting_overrides")
+    assert defaults["@jupyterlab/translation-extension:plugin"] == {"locale": locale}
+    assert defaults["@jupyterlab/apputils-extension:notification"]["fetchNews"] == "false"
+    assert os.environ["JUPYTER_CONFIG_PATH"].endswith(os.pathsep + "mine")
+
+
+@pytest.mark.in_step
+def test_the_command_speaks_chinese(release, folder, capsys):
+    copy_to(folder, "--lang=zh")
+    write_lesson(folder / "zh" / SECOND, "我的")
+    write_lesson(release / "zh" / FIRST, "新版")
+    copy_to(folder, "--lang=zh")
+    copy_to(folder, "--lang=zh", "--update")
+    with pytest.raises(SystemExit) as stop:
+        copy_to(folder / "zh" / FIRST, "--lang=zh")
+    said = (capsys.readouterr().out + stop.value.code).replace(str(folder), "")
+    words = re.findall("[A-Za-z]{3,}", said.replace(FIRST, "").replace(SECOND, ""))
+    assert set(words) == {"update", "JupyterLab", "Notebook", "softmax", "course", "FOLDER"}
+    with pytest.raises(SystemExit):
+        copy_to(folder, "--teacher", "--no-solutions", "--lang", "zh")
+    assert "只能选一个" in capsys.readouterr().err

@@ -77,7 +77,7 @@ def test_conda_and_binder_get_what_a_learner_needs_and_no_more():
     python, *listed = re.findall(r"^  - (\S+[=>]\S+)", text, re.MULTILINE)
     assert re.fullmatch(r"python=3\.\d+", python)  # Binder takes any other form for no version
     listed = {line.replace("-base", "").replace("_", "-") for line in listed}
-    assert listed == {line for line in LEARNER if name(line) != "jupyterlab-deck"}
+    assert listed == {line for line in LEARNER if not name(line).startswith("jupyterlab-")}
 
 
 @pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md"])

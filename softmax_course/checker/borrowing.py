@@ -49,7 +49,9 @@ def _defined_in(unit: course.Unit) -> list[CodeType]:
         for cell in cells.parse(path.read_bytes())["cells"]:
             if cells.is_code(cell) and not cells.checked(cell):
                 with suppress(SyntaxError):  # such as a line of IPython's own
-                    for statement in ast.parse(cell["source"]).body:  # one by one, as a kernel does
+                    # In a copy for Colab, the cell is one line lower, under its title.
+                    trees = [ast.parse(above + cell["source"]) for above in ("", "\n")]
+                    for statement in trees[0].body + trees[1].body:  # one by one, as a kernel does
                         code = compile(ast.Module([statement], []), path, "exec")
                         found += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
     return found

@@ -6,6 +6,7 @@ the one written later is right. docs/exercises.md has the format.
 
 import json
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,10 @@ _UNUSABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, Recurs
 
 
 def running_notebook() -> Path | None:
-    path = os.environ.get("JPY_SESSION_NAME", "")  # Jupyter's server sets it, and starts us there
-    name = Path(path).name
+    """VS Code names it in a variable, and Jupyter's server in the environment. Colab has none."""
+    in_vs_code = getattr(sys.modules["__main__"], "__vsc_ipynb_file__", "")
+    path = in_vs_code or os.environ.get("JPY_SESSION_NAME", "")
+    name = Path(path).name  # Jupyter starts us in the notebook's folder
     return next((Path(p) for p in (path, name) if p.endswith(".ipynb") and os.path.isfile(p)), None)
 
 

@@ -1,5 +1,6 @@
 """A learner's copy of a lesson, in which no answer shows before it is asked for."""
 
+import os
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from softmax_course.checker import progress
 from softmax_course.language import LANGUAGES
 from softmax_course.notebooks import cells, handout
+from softmax_course.notebooks import colab as _colab
 from softmax_course.notebooks import stamp as _stamp
 from softmax_course.notebooks.cells import Notebook, tags
 
@@ -18,12 +20,11 @@ class DamagedLesson(Exception):
     """One of the course's own notebooks cannot be read, as after a conflict in git."""
 
 
-def learners_copy(lesson: Path, solutions: bool) -> bytes:
-    return cells.dump(fresh(lesson, solutions)[0])
+def fresh(lesson: Path, solutions: bool, colab: str = "") -> tuple[Notebook, _stamp.Stamp]:
+    """A new copy of a lesson or a problem set, and the stamp that it bears.
 
-
-def fresh(lesson: Path, solutions: bool) -> tuple[Notebook, _stamp.Stamp]:
-    """A new copy of a lesson or a problem set, and the stamp that it bears."""
+    With `colab`, it is a copy for Colab, which installs the course from there.
+    """
     try:
         notebook = cells.parse(lesson.read_bytes())
     except ValueError as error:
@@ -43,13 +44,30 @@ def fresh(lesson: Path, solutions: bool) -> tuple[Notebook, _stamp.Stamp]:
     notebook["metadata"].get("language_info", {}).pop("version", None)
     folders = takewhile({HOMEWORK, *LANGUAGES}.__contains__, reversed(lesson.parent.parts))
     name = "/".join(reversed([lesson.name, *folders]))
-    stamp = _stamp.Stamp.of(notebook["cells"], name, solutions)
+    if colab:
+        _colab.adapt(notebook, colab, language_of(name))
+    stamp = _stamp.Stamp.of(notebook["cells"], name, solutions, colab)
     notebook["metadata"][_stamp.KEY] = stamp.to_json()
     return notebook, stamp
 
 
+def language_of(name: str) -> str:
+    """The edition that a notebook such as zh/homework/hw1.ipynb belongs to."""
+    return folder if (folder := name.partition("/")[0]) in LANGUAGES else "en"
+
+
 def has_solutions(copy: Path) -> bool:
     return any(tags(cell) & _ANSWER_FOLDS for cell in _read(copy)["cells"])
+
+
+def shared_source(copies: list[Path]) -> str:
+    """Where the course comes from, if all of these that exist are copies for Colab and agree."""
+    sources = set()
+    for copy in filter(os.path.isfile, copies):
+        with suppress(_stamp.LaterFormat):
+            stamp = _stamp.Stamp.from_json(_read(copy)["metadata"].get(_stamp.KEY))
+            sources.add(stamp.colab if stamp else "")
+    return sources.pop() if len(sources) == 1 else ""
 
 
 def left_off_at(copies: list[Path]) -> Path:

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from softmax_course.checker import progress
+from softmax_course.language import tr
 
 
 class LeftAlone(Exception):
@@ -45,9 +46,9 @@ def sweep(folder: Path) -> None:
 
 def check_writable(copy: Path) -> None:
     if copy.is_symlink():
-        raise LeftAlone("it is a link; put the file itself here to update it")
+        raise LeftAlone(tr("it is a link; put the file itself here to update it"))
     if not (copy.stat().st_mode & stat.S_IWUSR and os.access(copy, os.W_OK)):
-        raise LeftAlone("it is read-only")
+        raise LeftAlone(tr("it is read-only"))
 
 
 def replace(copy: Path, old: bytes, new: bytes) -> Path:
@@ -63,7 +64,7 @@ def replace(copy: Path, old: bytes, new: bytes) -> Path:
         with suppress(OSError):  # as for a check, that costs only the scoreboard's memory
             _keep_progress(copy, time)
         if copy.read_bytes() != old:
-            raise LeftAlone("it was saved during the update; run this command again")
+            raise LeftAlone(tr("it was saved during the update; run this command again"))
         backup = _set_aside(copy)
         try:
             draft.replace(copy)

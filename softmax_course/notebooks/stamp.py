@@ -16,11 +16,12 @@ from softmax_course.notebooks.cells import Cell, checked, is_code, tags
 
 KEY = "softmax_course"
 ANSWERS = ("exercise", "written-answer")
-_VERSION = 2  # version 1 has every key that we read, and two more
+_VERSION = 2  # version 1 lacks `colab`, and has two keys that we do not read
 _UNSTAMPED_RELEASE = Path(__file__).with_name("c9594fa.json")
 # A cell's metadata that front ends and tools write, with no edit by a person.
 _INCIDENTAL = set(
     "collapsed deletable editable execution jupyter scrolled translates trusted vscode".split()
+    + "cellView colab executionInfo id outputId".split()  # Colab's
 )
 
 
@@ -44,10 +45,11 @@ class Stamp:
     solutions: bool
     content: str
     cells: tuple[Entry, ...]
+    colab: str  # where a copy for Colab installs the course from; empty in any other
 
     @classmethod
-    def of(cls, cells: list[Cell], lesson: str, solutions: bool) -> "Stamp":
-        return cls(lesson, installed(), solutions, content(cells), _entries(cells))
+    def of(cls, cells: list[Cell], lesson: str, solutions: bool, colab: str = "") -> "Stamp":
+        return cls(lesson, installed(), solutions, content(cells), _entries(cells), colab)
 
     @classmethod
     def from_json(cls, stored: Any) -> "Stamp | None":
@@ -62,6 +64,7 @@ class Stamp:
                 bool(stored["solutions"]),
                 str(stored["content"]),
                 tuple(Entry(i, role, name, tuple(text.split())) for i, role, name, text in rows),
+                str(stored.get("colab", "")),
             )
         except (LookupError, TypeError, AttributeError, ValueError):
             return None

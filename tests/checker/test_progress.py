@@ -58,6 +58,7 @@ def save(path, **verdicts):
 def opened(monkeypatch):
     launches = []
     monkeypatch.setattr(LabApp, "launch_instance", launches.append)
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # a launch sets it
     cli.main(["."])
     return Path(launches[0][0]).name
 
@@ -139,6 +140,28 @@ def test_two_copies_of_a_lesson_keep_their_own_progress(monkeypatch):
     assert marks(3) == "✓○○"
     monkeypatch.setenv("JPY_SESSION_NAME", str(LESSON.absolute()))
     assert marks(3) == "○○○"
+
+
+def test_vs_code_may_run_a_notebook_in_another_folder(monkeypatch):
+    Path("zh").mkdir()
+    save("zh" / LESSON, one=None, two=None, three=None)
+    later()
+    with monkeypatch.context() as patch:
+        patch.setattr("__main__.__vsc_ipynb_file__", str(("zh" / LESSON).absolute()), raising=False)
+        check("one", "a")
+        restart()
+        assert marks(3) == "✓○○"
+    assert marks(3) == "○○○"
+
+
+def test_with_no_notebook_as_in_colab_this_kernels_checks_count(monkeypatch):
+    Path("content").mkdir()
+    monkeypatch.chdir("content")
+    monkeypatch.setenv("JPY_SESSION_NAME", LESSON.name)
+    check("two", "a")
+    check("six", "b")
+    assert (marks(3), marks("hw1")) == ("○✓○", "○✗") and not os.listdir()
+    assert repr(scoreboard()).splitlines()[1] == "03 | 1 / 3 | ○ ✓ ○"
 
 
 def test_a_teachers_exercise_is_remembered_apart_from_ours(monkeypatch):

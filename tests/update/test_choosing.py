@@ -224,5 +224,6 @@ def test_the_lesson_that_was_worked_on_last_still_opens(course, monkeypatch):
         course.reword(name)
     launches = []
     monkeypatch.setattr(LabApp, "launch_instance", launches.append)
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # a launch sets it
     cli.main([str(course.folder), "--update"])
     assert launches[0][0] == str(course.copy) and "Really." in course.copy.read_text("utf-8")

@@ -11,7 +11,7 @@ from softmax_course.notebooks.update.placing import Placing
 
 def merge(origin: Origin, lesson: Path, solutions: bool) -> tuple[bytes, Counter[str]]:
     """The new file, and how many times each thing was done."""
-    fresh, today = copies.fresh(lesson, solutions)
+    fresh, today = copies.fresh(lesson, solutions, origin.colab)
     placing = Placing(origin, fresh["cells"], today)
     cells = placing.result()
     in_the_lesson = set(map(id, placing.lesson))  # these have the first claim to their ids

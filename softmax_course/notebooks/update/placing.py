@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from softmax_course.checker import course
 from softmax_course.notebooks.cells import Cell, checked, is_code, tagged, tags
+from softmax_course.notebooks.copies import language_of
 from softmax_course.notebooks.stamp import ANSWERS, Stamp, lines
 from softmax_course.notebooks.update import pairing
 from softmax_course.notebooks.update.notes import NOTE, Notes
@@ -21,7 +22,7 @@ class Placing:
         self._was = pairing.in_the_copy(self._cells, self._old)
         self._theirs = {e: self._cells[i] for i, e in self._was.items()}
         self._now = pairing.in_the_new_lesson(self._old, self._new)
-        self._notes = Notes("zh" if today.lesson.startswith("zh/") else "en")
+        self._notes = Notes(language_of(today.lesson))
 
         gone = [entry for e, entry in enumerate(self._old) if e not in self._now]
         names = {*course.retired(), *(entry.name for entry in gone if entry.role in ANSWERS)}
