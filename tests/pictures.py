@@ -10,6 +10,10 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.text import Text
 from PIL import Image
 
+from helpers.language import tr
+
+_BEYOND = "Triangles mark points beyond the axis."
+
 
 def grey(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("L"))
@@ -166,13 +170,19 @@ def assert_ticks_are_true(ax):
 
 
 def texts(widget):
-    """The words and numbers that move in a widget's figure, once any training has ended."""
+    """The words and numbers that move in a figure, except `_BEYOND`, once training has ended."""
     widget.wait()
     shown = [words(a) for a in widget._moving if isinstance(a, Text) and a.get_visible()]
     sent = [unescape(text) for text in re.findall(r">([^<]*)</text>", widget._frame["svg"])]
     lines = [line for text in shown for line in text.splitlines() if line]
     assert [text.replace("−", "-") for text in sent] == lines, "the browser gets other words"
-    return shown
+    return [text for text in shown if text != tr(_BEYOND)]
+
+
+def goal(ax, axis=1):
+    """The level of the panel's goal line."""
+    (line,) = [line for line in ax.lines if line.get_linewidth() == 1 and not line.get_animated()]
+    return line.get_xydata()[0, axis]
 
 
 def drawn(widget):
@@ -223,7 +233,7 @@ def assert_runs(widget, runs):
     """A training widget's newest curves end at these (epochs, loss, accuracy), in their panels."""
     loss, accuracy = (panel(widget, f"validation {what}") for what in ("cross-entropy", "accuracy"))
     for place, (epochs, *scores) in enumerate(runs):
-        lines = [ax.lines[place] for ax in (loss, accuracy)]
+        lines = [[c for c in ax.lines if c.get_animated()][place] for ax in (loss, accuracy)]
         for line, score in zip(lines, scores, strict=True):
             assert line.get_visible() and line.axes.get_xlim()[1] >= epochs
             np.testing.assert_allclose(line.get_xydata()[-1], (epochs, score), rtol=1e-5)

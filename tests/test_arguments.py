@@ -107,10 +107,10 @@ RIGHT = {
     "text": "title xlabel ylabel label about template tr.text progress.items root path photo",
     "bool": "centre decay slim percent paired classes log_x log_y",
     "None": "seed names root train.num_classes logit_gradient watch lowest_loss features "
-    "groups sheet decimal",
+    "groups sheet decimal goal",
     "whole": "seed lr l2 init_std epochs batch_size n num_classes columns height lowest_loss "
-    "one_hot.num_classes split.labels",
-    "fraction": "lr l2 init_std height lowest_loss LossRace.epochs",
+    "one_hot.num_classes split.labels goal",
+    "fraction": "lr l2 init_std height lowest_loss LossRace.epochs goal",
     "generator": "seed rng",
     "function": "watch softmax entropy kl cross_entropy outputs_for rounded_accuracy evidence "
     "predict distort sgd_step loss train score class_scores run",

@@ -14,9 +14,10 @@ from PIL import Image
 
 from helpers import widgets
 from helpers.datasets import class_names, three_clusters
-from helpers.model import softmax
+from helpers.model import cross_entropy, gradients, softmax
 from helpers.training import evaluate, train
-from tests.pictures import move, point, texts
+from softmax_course.figures.style import percent, rounded
+from tests.pictures import goal, move, point, texts
 from tools.lessons import ROOT, snippets
 
 DATA = three_clusters()
@@ -128,6 +129,7 @@ FAULTS = [
     (lambda o: o * np.nan, "NaN"),
     (lambda o: o[:2], "needs numbers of shape (3,)"),
     (lambda o: "abc", "needs numbers"),
+    (lambda o: len(3), "TypeError: object of type"),
     (lambda o: sys.exit(), "SystemExit"),
 ]
 
@@ -147,6 +149,49 @@ def test_a_function_that_fails_from_the_start_still_gives_a_widget():
         assert "ZeroDivisionError" in problem(widget) and "<text" in widget._background
         widget._keep()
         assert widget._still[0]["image/png"]
+
+
+def test_a_function_with_other_parameters_is_told_which_it_needs():
+    assert problem(explorer(lambda: 0)).endswith("to take these parameters: (logits).")
+    with pytest.raises(ValueError, match=r"parameters: \(…, scale\)"):
+        explorer().follow(lambda x: x)(1, scale=2)
+
+
+def test_only_an_exact_value_is_written_as_none_or_all():
+    values = [0, -0.0, 9e-5, -9e-5, 0.0006, 0.9994, 0.9996, -0.9996, 1, 1.0001]
+    shown = "0.000 0.000 <0.001 >−0.001 0.001 0.999 >0.999 <−0.999 1.000 1.000"
+    assert [rounded(value, 3, 1) for value in values] == shown.split()
+    assert rounded(0.9996, 3) == "1.000"
+    assert [percent(share, 0) for share in (0, 0.005, 0.996, 1)] == ["0%", "<1%", ">99%", "100%"]
+    shown = move(explorer(), dog=5, cat=-5, chicken=-5, temperature=0.1)  # as a float, p is 1
+    assert shown[-3:] == [">0.999", "<0.001", "<0.001"]
+    sure = np.float32([[1, 1e-20, *[0] * 8]])
+    assert texts(widgets.Distortion(lambda _: sure, lambda x, *_: x, IMAGES))[-1] == "0  >99%"
+
+
+def stepper():
+    def step(X, y, W, b, lr):
+        dW, db = gradients(X, y, W, b)
+        return W - lr * dW, b - lr * db
+
+    return widgets.GradientSteps(step, cross_entropy, *DATA)
+
+
+def test_only_a_point_near_the_press_is_dragged():
+    widget, X = stepper(), DATA[0].copy()
+    left, _, _, top = widget._areas[0].ax.axis()
+    point(widget, 0, X[3] + 0.001, (0, 0))
+    point(widget, 0, (left, top), (left + 0.1, top))
+    X[3] = 0
+    assert pytest.approx(X) == widget._X and not len(widget._ring.get_xydata())
+
+
+def test_the_loss_stays_within_its_axis_at_the_highest_rate():
+    widget = stepper()
+    move(widget, lr=100)
+    widget.controls["step_100"].click()
+    (low, high), losses = widget._axes.get_ylim(), widget._curve.get_ydata()
+    assert low < min(losses) and 30 < max(losses) < high
 
 
 IMAGES = np.zeros((10, 28, 28), np.uint8), np.arange(10)
@@ -170,6 +215,38 @@ WITH_CLASSES = {
 )
 def test_classes_with_no_names_are_numbered(name, result):
     assert result in getattr(widgets, name)(*WITH_CLASSES[name])._frame["result"]
+
+
+def start(widget, area):
+    """Where the keyboard's pointer would start, in data units."""
+    widget.wait()
+    return tuple(widget._areas[area].at())
+
+
+def test_the_keyboards_pointer_starts_at_what_it_would_move():
+    widget = explorer()
+    assert start(widget, 0) == (0, 2)
+    point(widget, 0, (2, 3))
+    move(widget, shift=1, dog=3, cat=3)
+    assert start(widget, 0) == (2, 4) and start(widget, 1) == pytest.approx((0.5, 0.75**0.5 / 3))
+
+    images = np.zeros((3, 28, 28), np.uint8), [7] * 3
+    widget = widgets.ConfusionExplorer(images, np.eye(10)[[2] * 3], lambda *_: np.zeros(784))
+    move(widget, true=7, predicted=2, example=3)
+    assert start(widget, 0) == (2, 7) and start(widget, 1) == (2 * 28 + 13.5, 13.5)
+
+
+def test_the_arrow_keys_reach_every_point():
+    widget = stepper()
+    area = widget._areas[0]
+    to_shares = (area.ax.transData - area.ax.transAxes).transform
+    steps = (np.indices((121, 121)).reshape(2, -1).T - 60) / area.cells
+    places = to_shares(start(widget, 0)) + steps
+    places = places[((places > 0) & (places < 1)).all(axis=1)]
+    nearest = np.linalg.norm(places[:, None] - to_shares(DATA[0]), axis=2).argmin(axis=1)
+    assert len(set(nearest)) == len(DATA[0])
+    point(widget, 0, DATA[0][5], (1, 1))
+    assert start(widget, 0) == pytest.approx((1, 1))
 
 
 def test_a_slider_reaches_the_value_that_it_is_told_to_start_at():
@@ -215,7 +292,10 @@ def steps(count, last=0.0):
         (steps(30), "1.10,  33.3%", ""),
         (steps(12), "stopped at step 12", ""),
         (steps(2, np.inf), "stopped at step 2", "no longer finite"),
-        (steps(0), "stopped at step 0", "never called watch"),
+        (lambda *_, watch, **__: watch(1, 2), "stopped at step 0", "must call watch("),
+        (lambda *_, watch, **__: watch(np.eye(2), [0], 1), "stopped at step 0", "must call watch("),
+        (lambda X, y, rate: 0, "stopped at step 0", "(images, labels, lr, epochs, batch_size, wa"),
+        (steps(0), "stopped at step 0", "must call watch(epochs done, W, b)"),
     ],
 )
 def test_only_a_whole_run_is_listed_as_a_result(fit, ending, words):
@@ -296,6 +376,22 @@ def test_the_six_newest_runs_stay_in_view_each_with_its_own_look():
         shown = move(widget, lr=lr)
     assert len(shown) == len({run.look for run in widget._runs}) == 6
     assert shown[0].startswith("rate 0.01,")
+
+
+def test_a_wild_run_is_marked_at_the_edge_and_leaves_the_others_readable():
+    def fit(*_, lr, watch, **__):
+        for epoch in (1, 2, 3):
+            watch(epoch, np.array(lr * epoch), 0)
+
+    widget = widgets.LearningRate(fit, DATA, lambda W, b: (2 * W, 0.5), goal=0.5)
+    move(widget, lr=100)
+    below, above, note = widget._beyond[0].artists
+    assert widget._loss.get_ylim() == (0.3, 3) and goal(widget._loss) == 0.5
+    assert below.get_offsets().tolist() == [[1, 0]] and note.get_visible()
+    assert above.get_offsets().tolist() == [[1, 1], [2, 1], [3, 1]]
+    widget.controls["clear"].click()  # alone, it is shown whole
+    widget.wait()
+    assert widget._loss.get_ylim()[1] > 600 and not (above.get_visible() or note.get_visible())
 
 
 def test_controls_can_be_moved_from_several_threads_at_once():

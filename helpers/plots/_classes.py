@@ -1,6 +1,7 @@
 """What a model makes of each class: the confusion matrix, and outputs on a number line."""
 
 from collections.abc import Sequence
+from unicodedata import east_asian_width
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -28,7 +29,8 @@ def draw_confusion(ax: Axes, counts: np.ndarray, names: Sequence[str], fontsize:
     names = [names[k] for k in places]
     ax.set_xticks(places, names, size=fontsize)
     ax.set_yticks(places, names, size=fontsize)
-    if len(names) * max(map(len, names)) > 35:  # too long to stand side by side
+    longest = max(sum(1 + (east_asian_width(c) == "W") for c in name) for name in names)
+    if len(names) * longest > 35:  # too long to stand side by side
         for label in ax.get_xticklabels():
             label.set(rotation=40 if len(names) <= 20 else 90, ha="right", rotation_mode="anchor")
     ax.set(xlabel=tr("predicted class"), ylabel=tr("true class"))

@@ -15,7 +15,7 @@ from softmax_course.figures.controls import button, menu, slider
 from softmax_course.figures.live import LiveFigure
 from softmax_course.figures.panels import caption
 from softmax_course.figures.reader_code import Function
-from softmax_course.figures.style import listed
+from softmax_course.figures.style import listed, percent
 
 
 class ClassOrder(LiveFigure):
@@ -30,7 +30,8 @@ class ClassOrder(LiveFigure):
         *,
         names: Sequence[Name] | None = None,
     ) -> None:
-        self._outputs_for, self._accuracy = self.follow(outputs_for), self.follow(rounded_accuracy)
+        self._outputs_for = self.follow(outputs_for, "numbering")
+        self._accuracy = self.follow(rounded_accuracy, "outputs, numbers")
         self._labels, self._names = _validate.labels(labels, 10), inputs.names(names, 10)
         self._order, self._best = list(range(10)), 0.0
         controls = {
@@ -63,6 +64,6 @@ class ClassOrder(LiveFigure):
         accuracy = float(self._accuracy.gives((), outputs, numbering[self._labels]))
         self._best = max(self._best, accuracy)
         self._line.show(outputs, self._labels, numbering)
-        title = tr("accuracy {:.1%}   (your best: {:.1%})").format(accuracy, self._best)
+        title = tr("accuracy {}   (your best: {})").format(percent(accuracy), percent(self._best))
         self._title.set_text(title)
         return f"{title}. {listed(range(10), [self._names[k] for k in self._order])}."

@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 
 from helpers.language import tr
 from helpers.plots._classes import draw_confusion
-from helpers.widgets._panels import labelled_images
+from helpers.widgets._panels import labelled_images, unrounded
 from softmax_course.arguments import Name, checked, numbers
 from softmax_course.figures import inputs, style
 from softmax_course.figures.controls import menu, slider
@@ -19,6 +19,7 @@ from softmax_course.figures.panels import Tile, caption
 from softmax_course.figures.reader_code import Function
 
 _SHOWN = 6
+_OUTLINE: dict[str, Any] = {"fill": False, "ec": style.ACCENT, "lw": 3}
 
 
 class ConfusionExplorer(LiveFigure):
@@ -35,7 +36,7 @@ class ConfusionExplorer(LiveFigure):
     ) -> None:
         self._data, self._names = labelled_images(data), inputs.names(names, 10)
         self._P = numbers(P, "P", len(self._data.labels), 10).copy()
-        self._evidence = self.follow(evidence)
+        self._evidence = self.follow(evidence, "image, a, c")
         self._cells = 10 * self._data.labels + self._P.argmax(axis=1)
         controls = {
             "true": menu(tr("true class"), 6, self._names),
@@ -48,18 +49,18 @@ class ConfusionExplorer(LiveFigure):
         left, right = np.ravel(figure.subfigures(1, 2, False, width_ratios=[1, 1.12]))
         matrix, counts = left.subplots(), np.bincount(self._cells, minlength=100).reshape(10, 10)
         draw_confusion(matrix, counts, self._names, 10)
-        self.on_pointer(matrix, tr("Click a cell"), self._pick_cell, (10, 10))
-        self._cell = matrix.add_patch(Rectangle((0, 0), 1, 1, fill=False, ec=style.ACCENT, lw=3))
+        self._cell = cell = Rectangle((0, 0), 1, 1, **_OUTLINE)
+        matrix.add_patch(cell)
+        self.on_pointer(matrix, tr("Click a cell"), self._pick_cell, (10, 10), cell.get_center)
         self._count = caption(matrix)
         panels = right.subplot_mosaic("SS;IE", height_ratios=[1, 2.6])
         strip = panels["S"]
         self._strip = strip.imshow(np.zeros((28, 28 * _SHOWN, 4)), interpolation="none")
         strip.set_title(tr("the most confident of them"), size=11)
         style.no_ticks(strip)
-        self.on_pointer(strip, tr("Click an image"), self._pick_image, (_SHOWN, 1))
-        self._chosen = strip.add_patch(
-            Rectangle((0, -0.5), 28, 28, fill=False, ec=style.ACCENT, lw=3, clip_on=False)
-        )
+        self._chosen = box = Rectangle((0, -0.5), 28, 28, clip_on=False, **_OUTLINE)
+        strip.add_patch(box)
+        self.on_pointer(strip, tr("Click an image"), self._pick_image, (_SHOWN, 1), box.get_center)
         self._image, self._votes = Tile(panels["I"]), Tile(panels["E"], style.SIGNED, (-0.4, 0.4))
         self._notes = []
         for ax in (panels["I"], panels["E"]):
@@ -94,14 +95,14 @@ class ConfusionExplorer(LiveFigure):
         strip[:, : grey.shape[1]] = np.dstack([grey, grey, grey, np.full_like(grey, 255)])
         self._strip.set_data(strip)
         place = self.controls["example"].value = min(self.value("example"), len(rows))
-        image, p = self._data.images[rows[place - 1]], self._P[rows[place - 1]]
+        image, p = self._data.images[rows[place - 1]], unrounded(self._P[rows[place - 1]])
         rival = true if true != said else int(np.argsort(p)[-2])  # if right: the runner-up
         votes = self._evidence.gives((784,), image.copy(), said, rival)
         titles = (
             tr("image {}").format(place),
-            tr("votes: {} in all").format(style.number(votes.sum(), 1)),
+            tr("votes: {} in all").format(style.rounded(votes.sum(), 1)),
         )
-        odds = [f"{names[k]} {p[k]:.1%}" for k in (said, rival)]
+        odds = [f"{names[k]} {style.percent(p[k])}" for k in (said, rival)]
         self._chosen.set_x(28 * (place - 1) - 0.5)
         self._image.show(image, titles[0])
         self._votes.show(votes, titles[1])

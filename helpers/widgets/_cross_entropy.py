@@ -23,7 +23,8 @@ class CrossEntropyExplorer(LogitFigure):
     def __init__(
         self, softmax: Function, entropy: Function, kl: Function, cross_entropy: Function
     ) -> None:
-        self._functions = [self.follow(f) for f in (softmax, entropy, kl, cross_entropy)]
+        self._functions = [self.follow(softmax, "logits"), self.follow(entropy, "q")]
+        self._functions += [self.follow(f, "q, p") for f in (kl, cross_entropy)]
         truth = {
             "target_dog": slider(tr("true q: dog"), 0.5, 0, 1, 0.05),
             "target_cat": slider(tr("true q: cat's share of the rest"), 0.5, 0, 1, 0.05),
@@ -31,15 +32,15 @@ class CrossEntropyExplorer(LogitFigure):
         super().__init__(tr("Widget: cross-entropy = entropy + KL"), (1, 0, -1), 5, truth)
 
     def draw(self, figure: Figure) -> list[Artist]:
-        left, middle, right = figure.subplots(1, 3, width_ratios=[0.68, 1.2, 0.95])
+        left, middle, right = figure.subplots(1, 3, width_ratios=[0.68, 1.3, 0.97])
         logits = self._draw_logits(left, tr("logit"), 5, 10.5)
         animal_axis(middle, tr("probability"), 10.5)
         places, edges = np.arange(3.0), style.class_colours(3)
         self._truth = Bars(
-            middle, (0, 1), 2, places - 0.23, 10, width=0.42, color="none", ec=edges, hatch="///"
+            middle, (0, 1), 2, places - 0.24, 9.5, width=0.42, color="none", ec=edges, hatch="///"
         )
-        self._model = Bars(middle, (0, 1), 2, places + 0.23, 10, width=0.42)
-        middle.set(ylim=(0, 1.32), yticks=[0, 0.5, 1])
+        self._model = Bars(middle, (0, 1), 2, places + 0.24, 9.5, width=0.42)
+        middle.set(xlim=(-0.52, 2.5), ylim=(0, 1.32), yticks=[0, 0.5, 1])
         middle.legend(
             [Patch(fc="none", ec=style.MUTED, hatch="///"), Patch(color=style.MUTED)],
             [tr("true q"), tr("prediction p")],

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from helpers.language import tr
 from helpers.widgets._panels import Prediction, labelled_images
-from softmax_course.arguments import Name, checked, whole
+from softmax_course.arguments import Name, Positive, checked, whole
 from softmax_course.figures import inputs, style
 from softmax_course.figures.controls import button, checkbox, menu, slider
 from softmax_course.figures.live import LiveFigure
@@ -23,7 +23,7 @@ _BRUSH = 1.3  # its radius, in pixels
 class Distortion(LiveFigure):
     """Shows `predict(distort(images, slide, noise, invert))` for one of the first 20 images.
 
-    It opens on number `image`.
+    It opens on number `image`. A `goal` is a probability, and is drawn as a line.
     """
 
     @checked
@@ -34,9 +34,11 @@ class Distortion(LiveFigure):
         data: tuple[Any, Any],
         *,
         image: int = 0,
+        goal: Positive | None = None,
         names: Sequence[Name] | None = None,
     ) -> None:
-        self._predict, self._distort = self.follow(predict), self.follow(distort)
+        self._predict, self._goal = self.follow(predict, "images"), goal
+        self._distort = self.follow(distort, "images, slide, noise, invert")
         self._data, self._names = labelled_images(data), inputs.names(names, 10)
         last = min(len(self._data.labels), 20) - 1
         self._canvas = self._data.images[whole(0, last)(image, "image")].copy()
@@ -57,7 +59,7 @@ class Distortion(LiveFigure):
     def draw(self, figure: Figure) -> list[Artist]:
         before, after, bars = figure.subplots(1, 3)
         self._before, self._after = Tile(before), Tile(after)
-        self._prediction = Prediction(bars, self._names)
+        self._prediction = Prediction(bars, self._names, self._goal)
         before.set_xlabel(tr("drag to paint"), color=style.MUTED)
         self.on_pointer(before, tr("Paint on the garment"), partial(self._paint, False), (28, 28))
         self.on_pointer(

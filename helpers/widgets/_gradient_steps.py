@@ -9,30 +9,41 @@ from helpers.language import tr
 from helpers.model import accuracy
 from helpers.plots._diagrams import Plane
 from helpers.widgets._panels import RATES
-from softmax_course.arguments import checked
+from softmax_course.arguments import Positive, checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import button, stepped
 from softmax_course.figures.inputs import Pairs
 from softmax_course.figures.live import LiveFigure
-from softmax_course.figures.panels import caption
+from softmax_course.figures.panels import caption, goal_line
 from softmax_course.figures.reader_code import Function, Problem
 
 _BATCH_SIZE = 10
 _MOST_STEPS = 10_000
+_REACH = 0.05  # how near to a point a press must be, as a share of the panel's side
 
 
 class GradientSteps(LiveFigure):
     """Repeats `sgd_step(X, labels, W, b, lr)` from zero, and scores `loss(logits, labels)`.
 
-    When a point is dragged or the code is edited, the same steps are taken again.
+    When a point is dragged or the code is edited, the same steps are taken again. `goal` is a loss.
     """
 
     @checked
-    def __init__(self, sgd_step: Function, loss: Function, X: Pairs, labels: np.ndarray) -> None:
-        self._sgd_step, self._loss = self.follow(sgd_step), self.follow(loss)
+    def __init__(
+        self,
+        sgd_step: Function,
+        loss: Function,
+        X: Pairs,
+        labels: np.ndarray,
+        *,
+        goal: Positive | None = None,
+    ) -> None:
+        self._sgd_step = self.follow(sgd_step, "X, labels, W, b, lr")
+        self._loss, self._goal = self.follow(loss, "logits, labels"), goal
         self._original, self._X = X.astype(float), X.astype(float)
         self._labels = _validate.labels(labels, None, len(X)).copy()
         self._rates = [0.1] * 10  # one for each step taken
+        self._held: list[int] = []  # the row of the point in hand, if there is one
         self._edited()
         steps = {"step_1": tr("1 step"), "step_10": tr("10 steps"), "step_100": tr("100 steps")}
         controls = [
@@ -44,10 +55,13 @@ class GradientSteps(LiveFigure):
     def draw(self, figure: Figure) -> list[Artist]:
         left, self._axes = figure.subplots(1, 2, width_ratios=[1, 1.25])
         self._plane = Plane(left, self._X, self._labels, side=150)
-        self.on_pointer(left, tr("Drag a point"), self._drag, (30, 30))
+        self.on_pointer(
+            left, tr("Drag a point"), self._drag, (60, 60), lambda: self._X[self._held or [0]][0]
+        )
         (self._ring,) = left.plot([], [], "o", mfc="none", mec=style.INK, markersize=14)
-        self._axes.set(xlabel=tr("step"), ylabel=tr("loss on all the points"))
-        self._axes.set(yscale="log", ylim=(0.08, 30), xlim=(0, 30), yticks=[0.1, 0.3, 1, 3, 10])
+        self._axes.set(xlabel=tr("step"), ylabel=tr("loss on all the points"), yscale="log")
+        self._axes.set_ylim(0.1, 1000)  # leaves room for the labels of a high loss
+        goal_line(self._axes, self._goal)
         style.as_plain_numbers(self._axes.yaxis)
         self._axes.grid()
         (self._curve,) = self._axes.plot([], [], "o-", color=style.MAIN, markevery=[-1], lw=1.6)
@@ -60,16 +74,14 @@ class GradientSteps(LiveFigure):
 
     def _drag(self, x: float, y: float, is_press: bool) -> None:
         if is_press:
-            self._held = np.linalg.norm(self._X - (x, y), axis=1).argmin()
-        else:
-            self._X[self._held] = x, y
-            self._history = []
-        self._ring.set_data(*self._X[self._held, :, None].copy())
+            away = np.linalg.norm((self._X - (x, y)) / np.ptp(self._plane.grid, axis=0), axis=1)
+            self._held = [int(away.argmin())] if away.min() < _REACH else []
+        elif self._held:
+            self._X[self._held], self._history = (x, y), []
 
     def changed(self, name: str) -> None:
         if name == "reset":
-            self._rates, self._history, self._X = [], [], self._original.copy()
-            self._ring.set_data([], [])
+            self._rates, self._history, self._held, self._X = [], [], [], self._original.copy()
         elif name != "lr":
             count = int(name.removeprefix("step_"))
             if len(self._rates) + count > _MOST_STEPS:
@@ -95,12 +107,16 @@ class GradientSteps(LiveFigure):
         self._plane.show(self._plane.grid @ W + b)
         for k, points in enumerate(self._plane.points):
             points.set_data(*self._X[self._labels == k].T)
+        self._ring.set_data(*self._X[self._held].T)
         self._curve.set_data(range(steps + 1), losses)
         end = next(end for end in (30, 120, 500, 2000, _MOST_STEPS) if steps <= end)
-        if end != self._axes.get_xlim()[1]:
-            self._axes.set_xlim(0, end)
-        right = accuracy(self._X @ W + b, self._labels)
-        titles = tr("accuracy {:.1%}").format(right), tr("step {}: loss {:.3f}").format(steps, loss)
+        powers = np.log10(np.clip([*losses, self._goal or 1], 1e-9, None))
+        low, high = np.floor(powers.min(initial=-1)), np.ceil(powers.max(initial=1))
+        limits = 0, end, 10**low, 10**high
+        if limits != self._axes.axis():  # only in big steps: each costs a whole new background
+            self._axes.axis(limits)
+        right, now = style.percent(accuracy(self._X @ W + b, self._labels)), style.rounded(loss, 3)
+        titles = tr("accuracy {}").format(right), tr("step {}: loss {}").format(steps, now)
         for text, title in zip(self._titles, titles, strict=True):
             text.set_text(title)
         return f"{titles[1]}, {titles[0]}."

@@ -15,7 +15,8 @@ class LearningRate(TrainingFigure):
 
     `train` calls `watch(epochs done, W, b)` after every step, and `score(W, b)` gives the
     (loss, accuracy) to draw. `batch_size` is where that slider starts. With `lowest_loss`, the
-    loss axis starts at that power of ten, for a task that is easier than Fashion-MNIST.
+    loss axis starts at that power of ten, for a task that is easier than Fashion-MNIST. A `goal`
+    is a loss, and is drawn as a line.
     """
 
     @checked
@@ -27,8 +28,10 @@ class LearningRate(TrainingFigure):
         *,
         batch_size: Count = 256,
         lowest_loss: Positive | None = None,
+        goal: Positive | None = None,
     ) -> None:
-        self._fit, self._data = self.follow(train), data
+        self._fit = self.follow(train, "images, labels, lr, epochs, batch_size, watch")
+        self._data = data
         controls = [
             {"lr": stepped(tr("learning rate"), 0.1, RATES)},
             {
@@ -40,14 +43,9 @@ class LearningRate(TrainingFigure):
         ticks = [[0.3, 0.5, 1, 2, 3], [0.3, 1, 3, 10, 30, 100], [0.1, 1, 10, 100, 1000, 10000]]
         if lowest_loss:
             ticks = [[lowest_loss * 10**k for k in range(count)] for count in (5, 7)]
-        super().__init__(tr("Widget: train at any learning rate"), controls, score, ticks)
+        super().__init__(tr("Widget: train at any learning rate"), controls, score, ticks, goal)
 
     def _start(self) -> None:
         options = {name: self.value(name) for name in ("lr", "batch_size", "epochs")}
         label = tr("rate {:g}, batch {}, {} ep.").format(*options.values())
-        self._run(
-            label,
-            options["epochs"],
-            self._fit,
-            lambda w: self._fit(*self._data, **options, watch=w),
-        )
+        self._run(label, options["epochs"], lambda w: self._fit(*self._data, **options, watch=w))

@@ -34,7 +34,8 @@ class LinearModel(LiveFigure):
         names: Sequence[Name] | None = None,
     ) -> None:
         x, W, b = numbers(x, "x", 4), numbers(W, "W", 4, 3), numbers(b, "b", 3)
-        self._class_scores, self._classes = self.follow(class_scores), inputs.names(names, 3)
+        self._class_scores = self.follow(class_scores, "x, W, b")
+        self._classes = inputs.names(names, 3)
         self._parameters = np.vstack([W, b]).astype(float)  # the bias is row 4
         limit = max(3, float(np.ceil(abs(self._parameters).max())))
         low, high = min(0, float(min(x))), max(1, float(max(x)))
@@ -108,6 +109,6 @@ class LinearModel(LiveFigure):
         self._winner.set_text(winner if len(best) == 1 else tr("a tie"))
         return tr("Pixels: {}. Scores: {}; {}.").format(
             listed(map(style.number, x), _PIXELS),
-            listed(self._scores.show(logits), self._classes),
+            listed(self._scores.show(logits.round(9)), self._classes),
             self._winner.get_text(),
         )

@@ -22,29 +22,27 @@ class LossComparison(LogitFigure):
         losses: tuple[Function, Function],
         gradients: tuple[Function, Function],
     ) -> None:
-        self._softmax = self.follow(softmax)
+        self._softmax = self.follow(softmax, "logits")
         self._pairs = [
-            tuple(map(self.follow, pair)) for pair in zip(losses, gradients, strict=True)
+            (self.follow(loss, "logits, labels"), self.follow(gradient, "logits, Y"))
+            for loss, gradient in zip(losses, gradients, strict=True)
         ]
-        super().__init__(tr("Widget: two losses and their gradients"), (1, 0, -1), 8)
+        super().__init__(tr("Widget: two losses and their gradients"), (1, 0, -1), 8, height=4.1)
 
     def draw(self, figure: Figure) -> list[Artist]:
-        first, second, *others = figure.subplots(1, 4, width_ratios=[0.92, 0.92, 1, 1])
-        moving = self._draw_logits(first, tr("logit") + "\n", 8, 10)
-        self._probabilities = Bars(
-            animal_axis(second, tr("probability") + "\n", 10), (0, 1), 3, size=10
-        )
-        second.set_xlabel(tr("the true class is cat"))
+        panels = figure.subplot_mosaic("LCS;PCS", width_ratios=[0.85, 1, 1], height_ratios=[2, 1])
+        first, *others, second = panels.values()
+        moving = self._draw_logits(first, tr("logit"), 8, 10)
+        self._probabilities = Bars(animal_axis(second, tr("probability"), 10), (0, 1), 3, size=10)
+        first.set(ylim=(-11.5, 11.5), yticks=[-8, 0, 8])
+        second.set(xlabel=tr("the true class is cat"), ylim=(0, 1.4), yticks=[0, 1])
         self._panels = []
         for ax, name in zip(others, (tr("cross-entropy"), tr("squared loss")), strict=True):
             bars = Bars(animal_axis(ax, name + "\n", 10), (-1, 1), 3, size=10)
-            ax.set_xlabel(tr("gradient of each logit"))
-            total = ax.text(0.5, 1.03, "", ha="center", color=style.MAIN, transform=ax.transAxes)
+            ax.set(xlabel=tr("gradient of each logit"), yticks=[-1, 0, 1])
+            total = ax.text(0.5, 1.015, "", ha="center", color=style.MAIN, transform=ax.transAxes)
             self._panels.append((name, bars, total))
             moving = [*moving, *bars.artists, total]
-        for ax in figure.axes:  # every bar has its number, and four scales would not fit
-            ax.set_yticks([])
-            ax.spines["left"].set_visible(False)
         return [*moving, *self._probabilities.artists]
 
     def update(self) -> str:
@@ -53,9 +51,8 @@ class LossComparison(LogitFigure):
         said = [tr("Logits: {}. Probabilities: {}.").format(by_animal(logits), by_animal(p))]
         for (name, bars, total), (loss, gradient) in zip(self._panels, self._pairs, strict=True):
             slopes = bars.show(gradient.gives((1, 3), self._logits()[None], np.eye(3)[[1]])[0])
-            total.set_text(
-                tr("loss {:.3f}").format(loss.gives((), self._logits()[None], np.array([1])))
-            )
+            value = loss.gives((), self._logits()[None], np.array([1]))
+            total.set_text(tr("loss {}").format(style.rounded(value, 3)))
             said.append(
                 tr("{}: {}; gradient: {}.").format(name, total.get_text(), by_animal(slopes))
             )

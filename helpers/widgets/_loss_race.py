@@ -18,7 +18,7 @@ class LossRace(TrainingFigure):
     are the two learning rates to start from.
     """
 
-    _first_fitted = 0  # the start is what the reader varies
+    _leeway = 4  # the start is what the reader varies, so both first points should show
 
     @checked
     def __init__(
@@ -32,7 +32,7 @@ class LossRace(TrainingFigure):
     ) -> None:
         if len(gradients) != 2:
             raise ValueError(f"gradients must hold two functions, not {len(gradients)}.")
-        self._fit, self._epochs = self.follow(run), epochs
+        self._fit, self._epochs = self.follow(run, "gradient, lr, init_std, seed, watch"), epochs
         self._gradients = {tr(name): self.follow(f) for name, f in gradients.items()}
         sizes = stepped(tr("size of the starting weights"), 0.01, (0.01, 0.1, 0.3, 1, 3))
         controls = [
@@ -50,4 +50,4 @@ class LossRace(TrainingFigure):
         for lane, (name, gradient) in enumerate(self._gradients.items()):
             settings = [self.value(key) for key in (f"lr_{lane}", "init_std", "seed")]
             fit = partial(self._fit, gradient.function, *settings)
-            self._run(tr("trained on {}").format(name), self._epochs, self._fit, fit, look=lane)
+            self._run(tr("trained on {}").format(name), self._epochs, fit, look=lane)

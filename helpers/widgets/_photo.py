@@ -29,7 +29,7 @@ class PhotoLab(LiveFigure):
     def __init__(
         self, predict: Function, stand_in: bytes, *, names: Sequence[Name] | None = None
     ) -> None:
-        self._predict, self._names = self.follow(predict), inputs.names(names, 10)
+        self._predict, self._names = self.follow(predict, "images"), inputs.names(names, 10)
         try:
             self._steps = photo_steps(stand_in)
         except (ValueError, OSError) as error:

@@ -6,20 +6,20 @@ from matplotlib.figure import Figure
 
 from helpers.language import tr
 from helpers.plots._diagrams import TRIANGLE, animal_names, mark_classes
-from helpers.widgets._panels import LOGITS, LogitFigure, animal_axis, by_animal
-from softmax_course.arguments import checked
+from helpers.widgets._panels import LOGITS, LogitFigure, animal_axis, by_animal, unrounded
+from softmax_course.arguments import Positive, checked
 from softmax_course.figures import style
 from softmax_course.figures.controls import slider, stepped
-from softmax_course.figures.panels import Bars
+from softmax_course.figures.panels import Bars, goal_line
 from softmax_course.figures.reader_code import Function
 
 
 class SoftmaxExplorer(LogitFigure):
-    """Shows `softmax((logits + shift) / temperature)` for three logits."""
+    """Shows `softmax((logits + shift) / temperature)` for three logits. `goal` is a probability."""
 
     @checked
-    def __init__(self, softmax: Function) -> None:
-        self._softmax = self.follow(softmax)
+    def __init__(self, softmax: Function, *, goal: Positive | None = None) -> None:
+        self._softmax, self._goal = self.follow(softmax, "logits"), goal
         others = {
             "shift": slider(tr("shift"), 0, -5, 5, 0.1),
             "temperature": stepped(tr("temperature"), 1, (0.1, 0.2, 0.5, 1, 2, 5, 10)),
@@ -31,6 +31,7 @@ class SoftmaxExplorer(LogitFigure):
         logits = self._draw_logits(left, tr("logit + shift"), 10)
         self._probabilities = Bars(animal_axis(middle, tr("probability")), (0, 1), 3)
         middle.set_yticks([0, 0.5, 1])
+        goal_line(middle, self._goal)
         centre = TRIANGLE.mean(axis=0)
         for k, name in enumerate(animal_names()):
             corner, one, other = np.roll(TRIANGLE, -k, axis=0)
@@ -41,8 +42,9 @@ class SoftmaxExplorer(LogitFigure):
         right.set(xlim=(-0.13, 1.13), ylim=(-0.25, 1.15), aspect="equal", title=tr("as one point"))
         right.set_xlabel(tr("drag the point"), color=style.MUTED)
         style.no_ticks(right)
-        self.on_pointer(right, tr("Drag the point in the triangle"), self._drag_point)
-        (self._point,) = right.plot([], [], "o", color=style.INK, mec="white", markersize=12)
+        (self._point,) = right.plot(*centre, "o", color=style.INK, mec="white", markersize=12)
+        label = tr("Drag the point in the triangle")
+        self.on_pointer(right, label, self._drag_point, at=lambda: np.ravel(self._point.get_data()))
         return [*logits, *self._probabilities.artists, self._point]
 
     def _shift(self) -> float:
@@ -56,7 +58,7 @@ class SoftmaxExplorer(LogitFigure):
             self.controls[name].value = round(logit, 2)
 
     def update(self) -> str:
-        p = self._softmax.gives((3,), self._logits() / self.value("temperature"))
+        p = unrounded(self._softmax.gives((3,), self._logits() / self.value("temperature")))
         self._point.set_data(*(p @ TRIANGLE)[:, None])
         logits, shares = self._logit_bars.show(self._logits()), self._probabilities.show(p)
         text = tr("Logits with the shift: {}. Probabilities: {}.")

@@ -18,6 +18,7 @@ from IPython.display import DisplayHandle, display
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from softmax_course.arguments import Count, Positive, checked, conform
 from softmax_course.figures import controls, kernel, still, style, svg
@@ -36,7 +37,7 @@ class _Area(NamedTuple):
     label: str
     act: Callable[[float, float, bool], object]
     cells: tuple[int, int]
-    at: Callable[[], tuple[float, float]] | None
+    at: Callable[[], ArrayLike] | None
 
 
 class LiveFigure(anywidget.AnyWidget):
@@ -102,9 +103,12 @@ class LiveFigure(anywidget.AnyWidget):
         return self.controls[name].value
 
     @checked
-    def follow(self, function: Function) -> Followed:
-        """A stand-in for `function` that calls it as the notebook last defined it."""
-        self._followed = [*self._followed, Followed(function)]
+    def follow(self, function: Function, parameters: str = "") -> Followed:
+        """A stand-in for `function` that calls it as the notebook last defined it.
+
+        If a call does not fit it, the reader is told that it needs `parameters`, such as "x, y".
+        """
+        self._followed = [*self._followed, Followed(function, parameters)]
         return self._followed[-1]
 
     @checked
@@ -114,7 +118,7 @@ class LiveFigure(anywidget.AnyWidget):
         label: str,
         act: Callable[[float, float, bool], object],
         cells: tuple[Count, Count] = (20, 20),
-        at: Callable[[], tuple[float, float]] | None = None,
+        at: Callable[[], ArrayLike] | None = None,
     ) -> None:
         """In `draw`: call `act(x, y, is_press)`, in data units, for a press in `ax` and its drag.
 

@@ -1,21 +1,37 @@
-"""Parts of a live figure that move: a caption, bars and a small image."""
+"""Parts of a live figure: a caption, a goal line, bars, marks at an edge, and a small image."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from softmax_course.figures import style
+from softmax_course.language import tr
 
 
 def caption(ax: Axes, size: float = 12) -> Text:
     """A title that can change. The blank real title keeps the room for it."""
     title = ax.set_title(" ", size=size)
     return ax.text(0.5, 1, "", ha="center", size=size, transform=title.get_transform())
+
+
+def goal_line(ax: Axes, level: float | None, percent_across: bool = False) -> None:
+    """A level to reach, if there is one: on the y axis, or on an x axis of percentages."""
+    look: dict[str, Any] = {"color": style.INK, "linestyle": (0, (2, 3)), "linewidth": 1}
+    if level and percent_across:
+        ax.axvline(level, **look)
+        ax.set_ylim(top=ax.get_ylim()[1] - 1)  # a row for the words, above bars that run downwards
+        words, above = tr("goal {:g}%").format(100 * level), ax.get_xaxis_transform()
+        ax.text(level - 0.03, 1, words, ha="right", va="top", size=10, transform=above)
+    elif level:
+        ax.axhline(level, **look)
+        words, beside = tr("goal\n{:g}").format(level), ax.get_yaxis_transform()
+        ax.text(1.02, level, words, va="center", size=10, transform=beside)
 
 
 class Bars:
@@ -43,12 +59,45 @@ class Bars:
         """Returns the values as they are written."""
         for bar, label, value in zip(self._bars, self._labels, values, strict=True):
             height = min(max(value, self._limits[0]), self._limits[1])
-            below = height < -self._gap / 10
+            below = value < 0 and self._limits[0] < 0
             bar.set_height(height)
-            label.set_text(style.number(value, self._decimals))
+            if self._decimals is None:
+                label.set_text(style.number(value))
+            else:
+                label.set_text(style.rounded(value, self._decimals, self._limits[1]))
             label.set_y(height - self._gap if below else height + self._gap)
             label.set_verticalalignment("top" if below else "bottom")
         return [label.get_text() for label in self._labels]
+
+
+class Beyond:
+    """A triangle at the top or the bottom of the axes for each point of a curve that is past it."""
+
+    def __init__(self, ax: Axes, curves: Sequence[Line2D]) -> None:
+        self._ax, self._curves = ax, curves
+        edge = ax.get_xaxis_transform()
+        self._marks = [
+            ax.scatter([], [], 22, marker=way, lw=0, clip_on=False, transform=edge) for way in "v^"
+        ]
+        self._note = caption(ax, 10)
+        self._note.set(text=tr("Triangles mark points beyond the axis."), color=style.MUTED)
+        self.artists: list[Artist] = [*self._marks, self._note]
+
+    def show(self) -> None:
+        """The first curve's triangles are on top."""
+        low, high = self._ax.get_ylim()
+        for edge, marks in enumerate(self._marks):
+            past = [
+                ((x, edge), curve.get_color())
+                for curve in reversed(self._curves)
+                for x, y in np.asarray(curve.get_xydata())
+                if curve.get_visible() and (y > high if edge else y < low)
+            ]
+            marks.set_visible(bool(past))
+            if past:
+                places, colours = zip(*past, strict=True)
+                marks.set(offsets=places, facecolor=colours)
+        self._note.set_visible(any(marks.get_visible() for marks in self._marks))
 
 
 class Tile:

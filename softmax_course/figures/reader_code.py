@@ -25,12 +25,12 @@ class Problem(ValueError):
 class Followed:
     """A function that a notebook passed in. If its name is defined again, this is the new one."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, parameters: str = "") -> None:
         frame = inspect.currentframe()
         while frame and frame.f_globals.get("__name__", "").partition(".")[0] in PACKAGES:
             frame = frame.f_back
         assert frame
-        self._function, self.names = function, frame.f_globals
+        self._function, self._parameters, self.names = function, parameters, frame.f_globals
         candidates = [*frame.f_code.co_names, getattr(function, "__name__", "")]
         self._name = next((name for name in candidates if self.names.get(name) is function), "")
 
@@ -41,7 +41,18 @@ class Followed:
         return self._function
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return self.function(*arguments, **options)
+        try:
+            return self.function(*arguments, **options)
+        except TypeError:
+            try:
+                inspect.signature(self.function).bind(*arguments, **options)
+            except TypeError:
+                needed = self._parameters or ", ".join(["…"] * len(arguments) + list(options))
+                text = tr("The widget needs {} to take these parameters: ({}).")
+                raise Problem(text.format(self, needed)) from None
+            except ValueError:  # some built-in functions have no signature
+                pass
+            raise
 
     def __str__(self) -> str:
         function = self.function

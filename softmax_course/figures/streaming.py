@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from softmax_course.figures import style
 from softmax_course.figures.live import LiveFigure
+from softmax_course.figures.panels import Beyond
 from softmax_course.figures.reader_code import Problem
 from softmax_course.language import tr
 
@@ -75,8 +76,10 @@ class StreamingFigure(LiveFigure):
             lines = [ax.plot([], [])[0] for ax in panels]
             lines += key.plot([x, x + 0.08], [y, y])
             self._slots.append((lines, key.text(x + 0.1, y, "", va="center", size=10)))
+        self._beyond = [Beyond(ax, ax.lines[-_MOST_RUNS:]) for ax in panels]
         # The newest run is drawn on top.
-        return [artist for lines, text in reversed(self._slots) for artist in (*lines, text)]
+        runs = [artist for lines, text in reversed(self._slots) for artist in (*lines, text)]
+        return runs + [artist for marks in self._beyond for artist in marks.artists]
 
     def changed(self, name: str) -> None:
         if name == "clear":
@@ -152,4 +155,6 @@ class StreamingFigure(LiveFigure):
                 line.set(linewidth=1.5 if index else 2.6, **style.series_style(run.look))
                 line.set_alpha(1 if run.code == self._versions[0] else 0.4)
             text.set(text=self._line(run), size=min(10, 440 / len(self._line(run))))
+        for marks in self._beyond:
+            marks.show()
         return "; ".join(map(self._line, self._runs))

@@ -1,5 +1,6 @@
 """The course's one visual style."""
 
+import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -93,6 +94,21 @@ def number(value: float, decimals: int | None = None) -> str:
     """With a true minus sign, and none on zero. With no `decimals`, as many as it has."""
     text = f"{round(value, 9):zg}" if decimals is None else f"{value:z.{decimals}f}"
     return text.replace("-", "−")
+
+
+def rounded(value: float, decimals: int, limit: float = math.inf) -> str:
+    """What would only round to 0 or to ±`limit` is given as a bound: "<0.001", or ">0.999"."""
+    size, unit = abs(float(value)), 10.0**-decimals
+    below, above = "<>" if value > 0 else "><"
+    if size > 0 and round(size, decimals) == 0:
+        return below + number(math.copysign(unit, value), decimals)
+    if size < limit and round(size, decimals) == limit:
+        return above + number(math.copysign(limit - unit, value), decimals)
+    return number(value, decimals)
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return rounded(100 * float(share), decimals, 100) + "%"
 
 
 def short_number(value: float) -> str:

@@ -113,7 +113,7 @@ def test_dragging_a_logits_bar(open_lesson, number, kind, limit):
     w.box("true q: cat's share of the rest" if number == "04" else "chicken").focus()
     w.press(*["Tab"] * (5 if number == "03" else 1))
     expect(bars).to_be_focused()
-    w.press("ArrowLeft", *["Shift+ArrowUp"] * 40)
+    w.press("ArrowLeft", *["Shift+ArrowUp"] * 52)
     w.says(f"cat {limit},")
 
     if number == "03":
@@ -152,7 +152,7 @@ def test_dragging_a_data_point(open_lesson):
     w.swipe(plane, (0.25, 0.35), (0.6, 0.3), (0.95, 0.25))
     second = float(w.says(f"loss (?!{first:.3f})(.....)")[1])
     plane.focus()
-    w.press(*["ArrowLeft"] * 22, *["Shift+ArrowRight"] * 22)
+    w.press(*["ArrowLeft"] * 42, *["Shift+ArrowRight"] * 42)
     assert first < second < float(w.says(f"loss (?!{second:.3f})(.....)")[1])
 
 

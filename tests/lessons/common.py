@@ -11,6 +11,7 @@ from helpers.exercises import check, scoreboard
 from helpers.language import set_language
 from softmax_course.checker.course import lessons as declared
 from softmax_course.figures.picture import Picture
+from softmax_course.figures.style import percent, rounded
 from tests import prose
 from tests.pictures import assert_shows, drawn, grey, ink, likeness, move, texts
 from tests.running import differences, run
@@ -48,13 +49,14 @@ def ends(control):
     return [control.min, control.max] if hasattr(control, "min") else []
 
 
-def fixed(numbers, decimals):
-    return [f"{number:z.{decimals}f}" for number in np.ravel(numbers)]
+def fixed(numbers, decimals, limit=np.inf):
+    """As a widget writes them. tests/test_widgets.py has the rule's own cases."""
+    return [rounded(x, decimals, limit).replace("−", "-") for x in np.ravel(numbers)]
 
 
 def final_scores(loss, accuracy):
     """How a training widget's key ends."""
-    return (f"{loss:.0f}" if loss > 99.9 else f"{loss:#.3g}") + f",  {accuracy:.1%}"
+    return (f"{loss:.0f}" if loss > 99.9 else f"{loss:#.3g}") + f",  {percent(accuracy)}"
 
 
 def two_panels(x, xlabel, series):

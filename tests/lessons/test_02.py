@@ -26,7 +26,7 @@ class TestLesson(EveryLesson):
         assert np.ravel(widget._image.get_array().data) == approx(x)
         assert np.ravel(widget._grid.get_array().data) == approx(np.append(x[:, None] * W, b))
         products = [f"{x[j]:g} × {W[j, k]:g}\n= {x[j] * W[j, k]:zg}" for j, k in np.ndindex(4, 3)]
-        return [*products, *(f"{bias:zg}" for bias in b), *fixed(x @ W + b, 2)]
+        return [*products, *(f"{bias:zg}" for bias in b), *fixed((x @ W + b).round(9), 2, 5)]
 
     def test_the_widgets_goals(self, lesson):
         (widget,) = lesson.live

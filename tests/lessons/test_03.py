@@ -3,7 +3,7 @@ from pytest import approx
 from scipy import special
 
 from tests.lessons.common import ANIMALS, EveryLesson, fixed, planes, values
-from tests.pictures import assert_bars, move, panel, point
+from tests.pictures import assert_bars, goal, move, panel, point
 
 
 class TestLesson(EveryLesson):
@@ -16,11 +16,11 @@ class TestLesson(EveryLesson):
         assert np.ravel(widget._point.get_data()) == approx([p[1] + p[2] / 2, p[2] * 0.75**0.5])
         assert_bars(panel(widget, "logit + shift"), ANIMALS, logits)
         assert_bars(panel(widget, "probability"), ANIMALS, p)
-        return [f"{logit:zg}" for logit in logits] + fixed(p, 3)
+        return [f"{logit:zg}" for logit in logits] + fixed(p.clip(max=1 - 1e-9), 3, 1)
 
     def test_the_widgets_goal(self, lesson):
         shown = move(lesson.live[0], dog=-5, cat=-5, chicken=-1, temperature=1, shift=0)
-        assert float(shown[-1]) > 0.9
+        assert float(shown[-1]) > goal(panel(lesson.live[0], "probability")) == 0.9
 
     def test_what_the_reader_should_have_seen(self, lesson):
         (widget,) = lesson.live

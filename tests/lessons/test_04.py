@@ -21,7 +21,7 @@ class TestLesson(EveryLesson):
         assert_bars(panel(widget, "logit"), ANIMALS, [now[name] for name in ANIMALS])
         parts = ["entropy", "+ KL", "= cross-\nentropy"]
         assert_bars(panel(widget, "average surprise, in nats"), parts, [entropy, kl, entropy + kl])
-        return fixed(q, 2) + fixed(p, 2) + fixed([entropy, kl, entropy + kl], 3)
+        return fixed(q, 2, 1) + fixed(p, 2, 1) + fixed([entropy, kl, entropy + kl], 3)
 
     def test_the_widgets_goal(self, lesson):
         (widget,) = lesson.live
@@ -29,12 +29,12 @@ class TestLesson(EveryLesson):
         *_, entropy, kl, total = move(widget, dog=1, cat=0, chicken=-1)
         assert float(kl) > 0.01
         shown = move(widget, dog=0.7, cat=0, chicken=0)
-        assert shown[-3] == entropy and float(shown[-2]) < 0.01 and shown[-1] != total
+        assert shown[-3] == entropy and shown[-2] == "<0.001" and shown[-1] != total
 
         *_, entropy, kl, total = move(widget, target_dog=1)
         assert entropy == "0.000" and kl == total != "0.000"
         shown = move(widget, dog=5, cat=-5, chicken=-5)
-        assert (shown[3], shown[-1]) == ("1.00", "0.000")
+        assert (shown[3], shown[6], *shown[-3:]) == ("1.00", ">0.99", "0.000", "<0.001", "<0.001")
         move(widget, dog=1, cat=0, chicken=-1, target_dog=0.5)
 
     def test_the_best_loss_without_the_picture_is_the_entropy_of_the_labels(self, lesson):

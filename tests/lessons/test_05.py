@@ -6,7 +6,7 @@ from scipy import optimize
 
 from helpers import model, training
 from tests.lessons.common import EveryLesson, values
-from tests.pictures import assert_winners, move, panel, point, texts
+from tests.pictures import assert_winners, goal, move, panel, point, texts
 
 
 class TestLesson(EveryLesson):
@@ -32,7 +32,7 @@ class TestLesson(EveryLesson):
             widget.controls[name].click()
         *_, W, b = self.after(lesson, [lr] * 11)
         assert_winners(panel(widget, "feature x₀"), lambda X: X @ W + b)
-        curve = panel(widget, "loss on all the points").lines[0].get_xydata()
+        curve = panel(widget, "loss on all the points").lines[-1].get_xydata()
         assert curve == approx(np.array([(n, self.after(lesson, [lr] * n)[0]) for n in range(12)]))
         return self.titles(lesson, [lr] * 11)
 
@@ -47,6 +47,7 @@ class TestLesson(EveryLesson):
 
         assert loss_after(3, "step_10") < 0.25 < loss_after(1, "step_10") < 0.3
         loss_after(30, "step_100")
+        assert goal(widget._axes) == 0.25
         late = widget._curve.get_ydata()[50:]
         assert np.ptp(late) > 2 and 0.25 < (np.diff(late) > 0).mean() < 0.75
         winners = np.array([(widget._plane.grid @ W + b).argmax(1) for W, b, _ in widget._history])

@@ -31,17 +31,17 @@ class TestLesson(EveryLesson):
         for name, loss in losses.items():
             slopes = [(loss(o + h, [1]) - loss(o - h, [1])) / 2e-6 for h in 1e-6 * np.eye(3)]
             assert_bars(panel(widget, name), ANIMALS, slopes)
-            shown += [*fixed(slopes, 3), f"loss {loss(o, [1]):.3f}"]
-        return shown + fixed(special.softmax(o), 3)
+            shown += [*fixed(slopes, 3, 1), "loss " + fixed(loss(o, [1]), 3)[0]]
+        return shown + fixed(special.softmax(o), 3, 1)
 
     def test_squared_loss_loses_its_gradient_when_confidently_wrong(self, lesson):
         shown = move(lesson.live[0], dog=6, cat=0, chicken=-1)
         assert float(shown[-2]) < 0.01 and float(shown[4]) < -0.99
-        assert all(abs(float(text)) < 0.01 for text in shown[7:10])
+        assert all(abs(float(text.lstrip("<>"))) < 0.01 for text in shown[7:10])
 
     def test_its_gradients_grow_and_then_fade_as_the_dog_is_dragged_up(self, lesson):
         shown = [move(lesson.live[0], dog=dog, cat=0, chicken=-1) for dog in (-2, 0.5, 3, 8)]
-        dog, cat = np.abs(np.array([texts[7:9] for texts in shown], float)).T
+        dog, cat = np.abs(np.char.lstrip([texts[7:9] for texts in shown], "<>").astype(float)).T
         assert dog[0] < dog[1] > dog[2] > dog[3] and cat[0] < cat[1] > cat[2] > cat[3]
         assert max(dog[3], cat[3]) < 0.01
         assert lesson.squared_gradient(lesson.o, lesson.Y_cat).sum() == approx(0, abs=1e-12)
@@ -94,7 +94,7 @@ class TestLesson(EveryLesson):
 
     def test_the_races_first_points_lie_within_its_axes(self, lesson):
         widget = lesson.live[1]
-        for size in (1, 3, 0.01):
+        for size in (0.1, 0.3, 1, 3, 0.01):
             move(widget, init_std=size)
             low, high = widget._loss.get_ylim()
             assert all(low < loss <= high for run in widget._runs for _, loss, _ in run.points)

@@ -4,7 +4,7 @@ from pytest import approx
 
 from helpers import training
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
-from tests.pictures import assert_runs, move, texts
+from tests.pictures import assert_runs, goal, move, texts
 from tools import lessons
 
 GOAL = 0.5  # of the widget: a validation loss
@@ -58,6 +58,7 @@ class TestLesson(EveryLesson):
         (slow, _), (fast, _), (huge, accuracy) = map(curve, (0.001, 0.3, 100))
         assert (np.diff(slow) < 0).all() and fast[3] < slow[-1]
         assert (np.diff(fast) > 0.05).sum() >= 5
+        assert widget._loss.get_ylim() == (0.3, 3) and goal(widget._loss) == GOAL
         assert huge[-1] > 50 and accuracy[-1] > 0.5
         assert huge[-1] / (1 - accuracy[-1]) > 200  # each mistake adds hundreds
 

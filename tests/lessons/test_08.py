@@ -2,7 +2,8 @@ import numpy as np
 from pytest import approx
 
 from helpers import training
-from tests.lessons.common import EveryLesson, tiles, values
+from softmax_course.figures.style import percent
+from tests.lessons.common import EveryLesson, fixed, tiles, values
 from tests.pictures import move, panel, point, ticks, tile
 
 
@@ -27,8 +28,9 @@ class TestLesson(EveryLesson):
         assert (tile(widget._image) == image).all()
         assert tile(widget._votes).ravel() == approx(lesson.votes(image, said, rival))
         gap = lesson.logits[row] - lesson.b
-        odds = "\n".join(f"{lesson.names[k]} {lesson.P[row, k]:.1%}" for k in (said, rival))
-        return [*count, odds, f"votes: {gap[said] - gap[rival]:.1f} in all"]
+        p = lesson.P[row].astype(float).clip(max=1 - 1e-9)
+        odds = "\n".join(f"{lesson.names[k]} {percent(p[k])}" for k in (said, rival))
+        return [*count, odds, f"votes: {fixed(gap[said] - gap[rival], 1)[0]} in all"]
 
     def test_a_click_chooses_a_cell_and_an_image(self, lesson):
         (widget,) = lesson.live

@@ -3,8 +3,9 @@ from pytest import approx, raises
 from scipy import ndimage, special
 
 from helpers import training, widgets
+from softmax_course.figures.style import percent
 from tests.lessons.common import EveryLesson, tiles, values
-from tests.pictures import assert_bars, move, panel, point, texts, tile
+from tests.pictures import assert_bars, goal, move, panel, point, texts, tile
 
 
 class TestLesson(EveryLesson):
@@ -24,7 +25,7 @@ class TestLesson(EveryLesson):
         assert (tile(widget._after) == (~seen if invert else seen)[0]).all()
         return [
             f"label: {names[lesson.test_set.labels[row]]}",
-            f"{names[p.argmax()]}  {p.max():.0%}",
+            f"{names[p.argmax()]}  {percent(min(float(p.max()), 1 - 1e-9), 0)}",
         ]
 
     def test_the_widget_opens_on_any_image_that_its_slider_has(self, lesson, monkeypatch):
@@ -42,7 +43,8 @@ class TestLesson(EveryLesson):
             move(lesson.live[0], image=2, slide=k)[-1].split("  ") for k in (-2, -1, 1, 2, 4)
         ]
         assert [name == "Trouser" for name, _ in answers] == [False, True, True, False, False]
-        assert answers[-1][0] == "Ankle boot" and int(answers[-1][1].rstrip("%")) > 90
+        assert answers[-1][0] == "Ankle boot" and int(answers[-1][1].strip(">%")) > 90
+        assert goal(panel(lesson.live[0], "probability"), axis=0) == 0.9
 
     def test_a_stroke_down_the_gap_makes_a_dress(self, lesson):
         widget, original = lesson.live[0], lesson.test_set.images[2].copy()

@@ -1,4 +1,5 @@
 import re
+from inspect import signature
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from scipy import special
 from helpers import training
 from helpers.model import accuracy, cross_entropy
 from tests.lessons.common import EveryLesson, final_scores, planes, tiles, two_panels, values
-from tests.pictures import assert_runs, move
+from tests.pictures import assert_runs, goal, move
 from tools import lessons
 from tools.lessons import ROOT
 
@@ -47,7 +48,17 @@ class TestLesson(EveryLesson):
             (True, False, True, 2),
         ]:
             move(widget, centre=centre, momentum=momentum, decay=decay, lr=lr)
-            assert widget._runs[0].points[-1][1] < GOAL
+            assert widget._runs[0].points[-1][1] < goal(widget._loss) == GOAL
+
+    def test_the_widget_follows_the_function_above_it(self, lesson, monkeypatch):
+        (widget,), names = lesson.live, lesson.namespace
+        with monkeypatch.context() as patch:
+            patch.setitem(names, "train_with", None)
+            exec(self.cell("train-with").replace("lr=lr", "lr=0"), names)
+            widget._follow_edits()
+            widget.wait()
+            assert widget._runs[0].points[-1][1] > 2
+        widget._follow_edits()
 
     def test_momentum_without_centring_still_swings_in_the_widget(self, lesson):
         (widget,), swings = lesson.live, []
@@ -60,9 +71,12 @@ class TestLesson(EveryLesson):
         return next(cell.source for cell in lessons.read(self.path()).cells if cell.id == name)
 
     def test_the_loop_in_the_solution_does_what_the_options_of_train_do(self, any_seed):
-        names, data = dict(any_seed.namespace), (any_seed.sample, any_seed.fit_set.labels[:3000])
+        names, data = dict(any_seed.namespace), [part[:3000] for part in any_seed.fit_set]
         exec(lessons.snippets(self.cell("1acb93ad"))[1], names)
-        by_hand = names["train_by_hand"](*data, lr=0.2, epochs=2, momentum=0.9, l2=0.001)
+        options, seen = dict(lr=0.2, epochs=2, centre=True, momentum=0.9, decay=True, l2=0.001), []
+        by_hand = names["train_by_hand"](*data, **options, watch=lambda *state: seen.append(state))
+        assert signature(names["train_by_hand"]) == signature(names["train_with"])
+        assert seen[-1][0] == 2 and seen[-1][2] == approx(by_hand[1])
         twin = any_seed.steady_train(data, lr=0.2, epochs=2, l2=0.001)
         for ours, theirs in zip(by_hand, twin, strict=True):
             assert ours == approx(theirs, abs=1e-4)
