@@ -11,4 +11,5 @@ NOTEBOOKS = _ROOT / "notebooks"
 
 # The course's own code, as against a reader's: the subject, and this machinery.
 PACKAGES = ("helpers", "softmax_course")
+DRAWING = ("helpers.plots", "helpers.widgets")  # the marker has no use for what these make
 CODE = tuple(_PACKAGE.parent / name for name in PACKAGES)

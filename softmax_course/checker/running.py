@@ -2,12 +2,14 @@
 
 import builtins
 import copy
+import io
+import math
 import sys
 import sysconfig
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, takewhile
@@ -15,13 +17,13 @@ from types import CodeType, FrameType
 from typing import Any, Literal
 
 import numpy as np
-from IPython.utils.capture import capture_output
 
 from softmax_course.shipped import CODE
 
 Function = Callable[..., Any]
 
-_SECONDS = 10
+_SECONDS: float = 10  # of processor time, for one call
+_CLOCK_SECONDS: float = 60  # which ends a call that only sleeps
 _LIBRARIES = (
     *(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib")),
     *map(str, CODE),
@@ -40,6 +42,16 @@ class Run:
     printed: str = ""
     called: dict[int, CodeType] = field(default_factory=dict)  # by id: two may be equal
     blank: str = ""  # the first function that returned three dots
+
+
+def limit(seconds: float) -> None:
+    """For the marker, which watches for sleepers itself. The clock then decides nothing."""
+    global _SECONDS, _CLOCK_SECONDS
+    _SECONDS, _CLOCK_SECONDS = seconds, math.inf
+
+
+def refuse(name: str, *_: Any, **__: Any) -> None:
+    raise Stopped(name)
 
 
 def is_library(filename: str) -> bool:
@@ -73,7 +85,7 @@ def attempt(
     steps: int = 1_000_000,
 ) -> Run:
     """As `result`, for code that is not ours. It gets so many of the interpreter's steps."""
-    run, tracer, deadline = Run(), sys.gettrace(), time.monotonic() + _SECONDS
+    run, tracer, began, used = Run(), sys.gettrace(), time.monotonic(), time.thread_time()
 
     def watch(frame: FrameType, event: str, value: object) -> Any:
         nonlocal steps
@@ -87,7 +99,9 @@ def attempt(
         if event == "return" and any(part is ... for part in parts):
             run.blank = run.blank or frame.f_code.co_name
         steps -= 1
-        if steps < 0 or time.monotonic() > deadline:
+        passed = time.monotonic() - began  # the cheaper clock to read
+        is_late = passed > _SECONDS and time.thread_time() - used > _SECONDS
+        if steps < 0 or is_late or passed > _CLOCK_SECONDS:
             raise Stopped
         return watch
 
@@ -100,9 +114,9 @@ def attempt(
             sys.settrace(tracer)
             run.changed_input = any(map(_differ, arguments, copies))
 
-    with capture_output() as output, _no_dialogue(getattr(function, "__globals__", {})):
+    with _held_back() as output, _no_dialogue(getattr(function, "__globals__", {})):
         run.value = result(watched, arguments, faults)
-    run.printed = output.stdout
+    run.printed = output.getvalue()
     return run
 
 
@@ -114,12 +128,17 @@ def _differ(before: Any, after: Any) -> bool:
 
 
 @contextmanager
+def _held_back() -> Iterator[io.StringIO]:
+    """What is printed. In a notebook, what is displayed is dropped too."""
+    with ExitStack() as stack:
+        if capture := sys.modules.get("IPython.utils.capture"):  # too slow for the marker to import
+            stack.enter_context(capture.capture_output())
+        yield stack.enter_context(redirect_stdout(io.StringIO()))
+
+
+@contextmanager
 def _no_dialogue(notebook: dict[str, Any]) -> Iterator[None]:
     """For a while, refuse the functions that would wait for a key or end the kernel."""
-
-    def refuse(name: str, *_: Any, **__: Any) -> None:
-        raise Stopped(name)
-
     saved = [
         (names, name, names[name])
         for names in (vars(builtins), notebook)

@@ -1,22 +1,21 @@
 """What was set: the problems of a lesson, a problem set or a teacher's notebook."""
 
 import ast
-import marshal
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
+from softmax_course.checker import course
 from softmax_course.checker.kinds import Code, Exercise
 from softmax_course.checker.trials import right_results
-from softmax_course.language import LANGUAGES, tr
-from softmax_course.marking import _files, _names, _notebook, _outline, _written
-from softmax_course.marking._declarations import declared
-from softmax_course.marking._job import Declaration, Step
-from softmax_course.marking._needs import Needs
+from softmax_course.language import LANGUAGES, catalogue, set_language, tr
+from softmax_course.marking import _declarations, _files, _notebook, _outline, _written
+from softmax_course.marking._declarations import Asked
 from softmax_course.marking._notebook import Cell
-from softmax_course.marking._statements import Check, Statement, statements
-from softmax_course.notebooks.cells import checks
+from softmax_course.marking._outline import sign
+from softmax_course.marking._statements import Statement
 from softmax_course.shipped import NOTEBOOKS
 
 _COLUMNS = {"student", "total", "note"}
@@ -25,23 +24,25 @@ _COLUMNS = {"student", "total", "note"}
 @dataclass(frozen=True, eq=False)
 class Problem:
     exercise: Exercise
-    declaration: Declaration
-    keys: set[str]  # what a check may call it
-    variable: str
-    binding: Statement | None  # of the variable, in the notebook that was set
-    cell: Cell
-    own_version: str
+    name: str
     number: str
     question: str
     revisit: str
-
-    @property
-    def name(self) -> str:
-        return self.exercise.name
+    keys: set[str]  # what a check may call it
+    variable: str  # that holds the answer
+    is_shared: bool  # as `answer` is, which holds the answers to several problems in turn
+    cell_id: str
+    blank: str  # its cell as it was handed out, if that is known
+    signs: set[str]  # the lines of prose that announce it
+    own_version: str  # the lesson's function for it
 
     @property
     def label(self) -> str:
         return f"{self.number} · {tr(self.exercise.title)}"
+
+    def __getstate__(self) -> dict[str, object]:
+        """An exercise cannot be pickled. In another process, `Assignment.declared` makes it."""
+        return vars(self) | {"exercise": None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +51,34 @@ class Assignment:
     problems: list[Problem]
     written: list[_written.Question]
     editions: list[list[Cell]]
-    given: list[Statement]  # the code that is not part of an answer
-    spare: list[Statement]  # what may stand in for cells that a student deleted
-    signposts: dict[str, Problem]  # a line of prose, and the problem under it
+    printed: set[str]  # the text of each cell that was handed out
+    given: dict[str, str]  # the syntax tree of each statement that is no answer, and its cell's id
+    imports: list[str]
     path: Path
     is_shipped: bool
 
+    def declared(self) -> "Assignment":
+        row = [] if self.is_shipped else _declarations.row_of(self.editions[0])
+        own = {c.exercise.name: c.exercise for c in _declarations.asked(row, self.path.parent)}
+        made = [replace(p, exercise=(course.by_name() | own)[p.name]) for p in self.problems]
+        return replace(self, problems=made)
 
-class _Asked(NamedTuple):
-    check: Check
-    exercise: Exercise
-    declaration: Declaration
+    def homes(self, cells: Sequence[Cell]) -> dict[int, list[Problem]]:
+        """The problems that each cell belongs to: by its checks, its id, or the heading above."""
+        ours = {sign(line) for cell in chain(*self.editions) for line in cell.headings}
+        found, under = {}, list[Problem]()
+        for cell in cells:
+            for line in [] if cell.is_code else map(sign, [cell.first_line, *cell.headings]):
+                if (announced := [p for p in self.problems if line in p.signs]) or line in ours:
+                    under = announced
+            checked = [p for p in self.problems if p.keys & cell.as_code.checks]
+            by_id = [p for p in self.problems if cell.id and cell.id == p.cell_id]
+            found[cell.number] = checked or by_id or under
+        return found
+
+    def changed(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Those that a student wrote or edited."""
+        return [c for c in cells if c.unfolded not in self.printed and "own-version" not in c.tags]
 
 
 def shipped(language: str = "en") -> dict[str, Path]:
@@ -83,102 +101,83 @@ def load(name: str, language: str) -> Assignment:
             f"there is no assignment {name}. Give a notebook's path, or one of {known}."
         )
     try:
-        return _from_notebooks(paths, is_shipped)
+        return _from_notebooks(paths, is_shipped, language)
     except ValueError as error:
         raise ValueError(f"the assignment {name} cannot be used. {error}") from error
 
 
-def step(statement: Statement, is_given: bool = False) -> Step:
-    code, cell = statement.code, statement.cell.number
-    filename, compiled = (code.co_filename, marshal.dumps(code)) if code else ("", b"")
-    text, error = statement.text, statement.error
-    return Step(filename, statement.python, cell, text, compiled, error, is_given)
-
-
-def _from_notebooks(paths: list[Path], is_shipped: bool) -> Assignment:
-    editions = [_notebook.read(_files.on_disk(path)) for path in paths]
-    cells = editions[0]
+def _from_notebooks(paths: list[Path], is_shipped: bool, language: str) -> Assignment:
+    read = [_notebook.read(_files.on_disk(path).read()) for path in paths]
     # After a teacher's edit, the other edition may no longer match cell for cell.
-    editions = [e for e in editions if [c.id for c in e] == [c.id for c in cells]]
-    row = statements((cell for cell in cells if cell.is_code), "assignment")
-    if broken := next((s for s in row if s.error and checks(s.text)), None):
-        raise ValueError(f"Cell {broken.cell.number} has a {broken.error}")
-    asked = _asked(row, paths[0].parent)
-    title = next((h.lstrip("# ") for cell in cells for h in cell.headings), paths[0].stem)
-
-    problems = [_problem(asked, place, row, cells, title) for place in range(len(asked))]
+    matching = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
+    editions = [[replace(cell, saved={}) for cell in edition] for edition in matching]
+    row = _declarations.row_of(editions[0])
+    os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
+    asked = _distinct(_declarations.asked(row, paths[0].parent))
+    set_language(language)  # their code may have chosen another
     written = _written.questions(editions)
-    if not problems and not written:
+    if not asked and not written:
         raise ValueError("It needs a line check(exercise, answer) for each problem, and has none.")
-    answer_cells = {p.cell for p in problems} | {s.cell for s in row if s.checks and not is_shipped}
-    given = [statement for statement in row if statement.cell not in answer_cells]
-    spare = given
-    if not is_shipped:  # a teacher's notebook may have solutions anywhere, and may be private
-        given = [s for s in given if not s.binds & {problem.variable for problem in problems}]
-        spare = [statement for statement in row if statement.is_import]
-    signposts = _signposts(editions, problems)
+
+    title = next((h.lstrip("# ") for cell in editions[0] for h in cell.headings), paths[0].stem)
+    problems = [_problem(place, asked, row, editions, title) for place in range(len(asked))]
+    variables, answer_cells = {c.variable for c in asked}, {c.binding.cell for c in asked}
+    given = [s for s in row if s.cell not in answer_cells and not s.binds & variables]
+    # In a teacher's notebook, an answer may be the solution.
+    solved = set() if is_shipped else {s.cell for s in set(row) - set(given)}
     return Assignment(
-        title, problems, written, editions, given, spare, signposts, paths[0], is_shipped
+        title,
+        problems if is_shipped else [replace(problem, blank="") for problem in problems],
+        written,
+        editions,
+        printed={cell.unfolded for cell in chain(*editions) if cell not in solved} | {""},
+        given={ast.dump(statement.node): statement.cell.id for statement in given},
+        imports=[ast.unparse(statement.node) for statement in row if statement.is_import],
+        path=paths[0],
+        is_shipped=is_shipped,
     )
 
 
 def _problem(
-    asked: list[_Asked], place: int, row: list[Statement], cells: list[Cell], title: str
+    place: int, asked: list[Asked], row: list[Statement], editions: list[list[Cell]], title: str
 ) -> Problem:
-    check, exercise, declaration = asked[place]
-    before = row[: row.index(check.statement)]
-    binding = next((s for s in reversed(before) if check.variable in s.binds), None)
-    cell = (binding or check.statement).cell
-    end = row.index(asked[place + 1].check.statement) if place + 1 < len(asked) else len(row)
-    above = cells[: cell.number - 1]
-    keys = {exercise.name}
-    if sum(check.key in (other.check.key, other.exercise.name) for other in asked) == 1:
-        keys.add(check.key)
+    exercise, start, key, variable, binding = asked[place]
+    above = editions[0][: binding.cell.number - 1]
+    last = asked[place - 1].binding.cell.number if place else 0
+    signs = {line for cells in editions for line in _outline.signs(cells, last, len(above))}
+    end = asked[place + 1].place if place + 1 < len(asked) else len(row)
     return Problem(
         exercise,
-        declaration,
-        keys,
-        check.variable or ("" if isinstance(exercise, Code) else "answer"),
-        binding,
-        cell,
-        _own_version(row[len(before) : end]),
+        exercise.name,
         _outline.number(above, tr(exercise.title)) or str(place + 1),
         _outline.question(above),
         _outline.revisit(above, title),
+        keys={exercise.name, key} if sum(c.key == key for c in asked) == 1 else {exercise.name},
+        variable=variable,
+        is_shared=any(c.variable == variable and c.binding is not binding for c in asked),
+        cell_id=binding.cell.id,
+        blank=binding.cell.unfolded,
+        signs=signs | {catalogue(each).get(exercise.title, exercise.title) for each in LANGUAGES},
+        own_version=_own_version(row[start:end]),
     )
 
 
-def _asked(row: list[Statement], folder: Path) -> list[_Asked]:
-    """Each exercise that the notebook checks, with the check that shows where its answer goes."""
-    found: dict[str, _Asked] = {}
-    needs = Needs(row)
-    for place, statement in enumerate(row):
-        for check in statement.checks:
-            names = _names.mentioned(check.exercise)
-            steps = tuple(map(step, needs.of(names, row, place))) if names else ()
-            declaration = Declaration(ast.unparse(check.exercise), steps, folder if names else None)
-            exercise = declared(declaration)
-            if isinstance(exercise, Code):
-                right_results(exercise)  # a fault here is the teacher's, and must cost no marks
-            first, earlier, _ = found.setdefault(
-                exercise.name, _Asked(check, exercise, declaration)
-            )
-            if exercise.name in _COLUMNS or earlier.title != exercise.title:
-                raise ValueError(f"marks.csv would have two columns {exercise.name!r}. Rename one.")
-            if check.variable and not first.variable:
-                found[exercise.name] = _Asked(check, exercise, declaration)
+def _distinct(checks: list[Asked]) -> list[Asked]:
+    """Each exercise once, with the check that shows where its answer goes."""
+    found: dict[str, Asked] = {}
+    for check in checks:
+        exercise = check.exercise
+        if isinstance(exercise, Code):
+            right_results(exercise)  # a fault here is the teacher's, and must cost no marks
+        first = found.setdefault(exercise.name, check)
+        if exercise.name in _COLUMNS or first.exercise.title != exercise.title:
+            raise ValueError(f"marks.csv would have two columns {exercise.name!r}. Rename one.")
+        if check.variable and not first.variable:
+            found[exercise.name] = check
     return list(found.values())
 
 
-def _own_version(after: Sequence[Statement]) -> str:
+def _own_version(after: list[Statement]) -> str:
     own = [s for s in after if "own-version" in s.cell.tags]
-    names = [name for s in own if s.cell is own[0].cell and s.is_function for name in s.binds]
-    return names[-1] if names else ""
-
-
-def _signposts(editions: list[list[Cell]], problems: list[Problem]) -> dict[str, Problem]:
-    openings = _outline.openings(editions, [problem.cell for problem in problems])
-    found = {line: problems[place] for line, place in openings.items()}
-    for problem in problems:  # another release may number it otherwise
-        found |= dict.fromkeys(_outline.wordings(problem.exercise.title), problem)
-    return found
+    nodes = [s.node for s in own if s.cell is own[0].cell]
+    return next((node.name for node in reversed(nodes) if isinstance(node, ast.FunctionDef)), "")

@@ -1,7 +1,7 @@
-"""A notebook's cells as marking sees them: within the limits, and without outputs or folds."""
+"""A notebook's cells as marking sees them. Nothing here parses Python, so no cell can swell."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 
@@ -10,10 +10,7 @@ from softmax_course.marking._files import Entry, Unreadable
 from softmax_course.notebooks import cells as stored
 
 MOST_CELLS = 2000
-MOST_LINES = 20_000
-MOST_CHARACTERS = 5_000_000  # in the cells' text, without outputs and attachments
-
-_FOLD = re.compile(r"^[ \t]*<details\b.*?(?:</details>|\Z)", re.DOTALL | re.MULTILINE)
+FOLD = re.compile(r"^[ \t]*<details\b.*?(?:</details>|\Z)", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +20,14 @@ class Cell:
     source: str
     id: str = ""
     tags: frozenset[str] = frozenset()
+    saved: stored.Cell = field(default_factory=dict)  # for its outputs and attachments
 
     @cached_property
     def unfolded(self) -> str:
-        """Its text without the hints and solutions, which are the course's."""
+        """Its text without hints and solutions."""
         if not self.is_code and self.tags & {"solution", "hints"} and "<details" not in self.source:
             return ""
-        return _FOLD.sub("", self.source)
+        return FOLD.sub("", self.source).strip()
 
     @cached_property
     def headings(self) -> list[str]:
@@ -38,7 +36,26 @@ class Cell:
 
     @property
     def first_line(self) -> str:
-        return self.unfolded.strip().partition("\n")[0].strip()
+        return self.unfolded.partition("\n")[0].strip()
+
+    @cached_property
+    def checks(self) -> set[str]:
+        """The exercises that it checks, by their names or by the variables that hold them."""
+        found = stored.checks(re.sub("#.*", "", self.unfolded)) if self.is_code else []
+        return {check.name.rpartition(".")[2] for check in found}
+
+    @cached_property
+    def defines(self) -> set[str]:
+        """The names that its unindented lines set out to define, even if it cannot run."""
+        found = re.findall(r"(?m)^(?:def +|(?=\w+ *[=＝:]))(\w+)", self.unfolded)
+        return set(found) if self.is_code else set()
+
+    @cached_property
+    def as_code(self) -> "Cell":
+        """Undoes a turn to Markdown. The keys 1 to 6 do that, and add a heading mark."""
+        fenced = "".join(re.findall(r"(?ms)^```\w*\n(.*?)^```", self.unfolded))
+        source = fenced or re.sub(r"^#+ (?=def |\w+ = )", "", self.unfolded)
+        return self if self.is_code else Cell(self.number, True, source, self.id, self.tags)
 
 
 def may_be_notebook(file: Entry) -> bool:
@@ -52,8 +69,7 @@ def may_be_notebook(file: Entry) -> bool:
         return False
 
 
-def read(file: Entry) -> list[Cell]:
-    content = file.read()
+def read(content: bytes) -> list[Cell]:
     if not content.strip():
         raise Unreadable(tr("It is empty."))
     try:
@@ -62,15 +78,12 @@ def read(file: Entry) -> list[Cell]:
         if b'"cells"' in content[:200]:
             raise Unreadable(tr("It is damaged or cut short.")) from None
         raise Unreadable(tr("It is not a notebook.")) from None
-    cells = [_cell(number, cell) for number, cell in enumerate(found[: MOST_CELLS + 1], start=1)]
-    lines, size = sum(c.source.count("\n") for c in cells), sum(len(c.source) for c in cells)
-    if len(cells) > MOST_CELLS or lines > MOST_LINES or size > MOST_CHARACTERS:
-        text = tr("It has more than {} cells, {} lines or {} characters.")
-        raise Unreadable(text.format(MOST_CELLS, MOST_LINES, MOST_CHARACTERS))
-    return cells
+    if len(found) > MOST_CELLS:
+        raise Unreadable(tr("It has more than {} cells.").format(MOST_CELLS))
+    return [_cell(number, cell) for number, cell in enumerate(found, start=1)]
 
 
 def _cell(number: int, cell: stored.Cell) -> Cell:
     source = re.sub(r"\r\n?", "\n", cell["source"].encode("utf-8", "replace").decode("utf-8"))
     tags = frozenset(stored.tags(cell))
-    return Cell(number, stored.is_code(cell), source, str(cell.get("id") or ""), tags)
+    return Cell(number, stored.is_code(cell), source, str(cell.get("id") or ""), tags, cell)

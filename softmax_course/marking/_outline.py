@@ -1,10 +1,8 @@
 """What the prose of an assignment says about a problem, from the cells above its answer."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-from softmax_course.language import LANGUAGES, catalogue
 from softmax_course.marking._notebook import Cell
 
 
@@ -30,20 +28,15 @@ def revisit(above: Sequence[Cell], title: str) -> str:
     return f"{title} › {sections[-1]}" if sections else ""
 
 
-def openings(editions: list[list[Cell]], answers: Sequence[Cell]) -> dict[str, int]:
-    """The heading above each answer and its question's first line, where no other has them."""
-    pairs = set()
-    for cells in editions:
-        repeats = Counter(cell.first_line for cell in cells)
-        for place, answer in enumerate(answers):
-            prose = [c for c in cells[: answer.number - 1] if not c.is_code and c.first_line]
-            headings = [heading for cell in prose for heading in cell.headings]
-            lines = [cell.first_line for cell in prose[-1:] if repeats[cell.first_line] == 1]
-            pairs |= {(line, place) for line in headings[-1:] + lines}
-    shared = Counter(line for line, _ in pairs)
-    return {line: place for line, place in pairs if shared[line] == 1}
+def signs(cells: Sequence[Cell], start: int, end: int) -> set[str]:
+    """The last heading in this stretch, and the question's first line if no other cell has it."""
+    prose = [cell for cell in cells[start:end] if not cell.is_code and cell.first_line]
+    headings = [heading for cell in prose for heading in cell.headings]
+    lines = [cell.first_line for cell in cells]
+    opening = [cell.first_line for cell in prose[-1:] if lines.count(cell.first_line) == 1]
+    return set(map(sign, headings[-1:] + opening))
 
 
-def wordings(title: str) -> set[str]:
-    """A title in every language."""
-    return {catalogue(language).get(title, title) for language in LANGUAGES if title}
+def sign(line: str) -> str:
+    """A heading without its number, which another release may have changed."""
+    return line.partition("·")[2].strip() or line

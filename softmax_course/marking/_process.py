@@ -1,139 +1,152 @@
-"""Watch a student's process. When it hangs, swells or dies, go on with the rest in a new one."""
+"""Start the process that marks one student, answer its requests, and hold it to the limits."""
 
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
-from typing import Any
+from queue import Empty, Queue
+from threading import Event, Thread
+from typing import IO, Any
 
 import psutil
 
 from softmax_course.language import tr
 from softmax_course.marking._files import MEGABYTE
-from softmax_course.marking._job import Job, Verdict
-from softmax_course.marking._judging import UNRUN
 
-_POLL = 0.02  # seconds
-_FAMILY_POLL = 0.5  # looking for child processes means reading every process of the machine
-_START = 120  # seconds for Python and the assignment to load
-_MOST_STOPS = 3  # for one problem
+MOST_WRITTEN = 500  # megabytes in one student's folder
+_POLL, _SLOW_POLL = 0.02, 0.5  # seconds
+_LONGEST_REQUEST = 32 * MEGABYTE
+# Only Linux tells a sleeping process from a running one. Elsewhere, one that got no time sleeps.
+_ASLEEP = {psutil.STATUS_SLEEPING} | (set() if psutil.LINUX else {psutil.STATUS_RUNNING})
 _THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Any other variable may hold a secret.
+_INHERITED = """PATH HOME LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH PYTHONPATH PYTHONHOME
+PYTHONUSERBASE SYSTEMROOT WINDIR USERPROFILE APPDATA LOCALAPPDATA""".split()
 
 
 class CannotStart(RuntimeError):
     """The process failed before any student's code ran, so no mark may depend on it."""
 
 
+class Halt(Exception):
+    """The process was ended during `step`."""
+
+    def __init__(self, step: str, cause: str, is_disk_full: bool = False) -> None:
+        self.step, self.cause, self.is_disk_full = step, cause, is_disk_full
+
+
 @dataclass(frozen=True)
 class Limits:
-    seconds: float = 30  # for one statement, and for judging one answer
+    seconds: float = 30  # of processor time, for one cell, and for judging one answer
     megabytes: int = 2000
+    private: tuple[Path, ...] = ()  # unreadable even if it lies among the installed software
 
 
-def verdicts(job: Job, folder: Path, limits: Limits, cancelled: Event) -> dict[str, Verdict]:
-    """`folder` is a temporary one, whose subfolder `work` the student's code runs in."""
-    done: dict[str, Verdict] = {}
-    stops: Counter[str] = Counter()
-    while job.tasks and not cancelled.is_set():
-        events, cause = _run(job, folder, limits, cancelled)
-        done |= {e["problem"]: Verdict(**e["verdict"]) for e in events if "verdict" in e}
-        if cause and "step" in (last := events[-1]):
-            problem, attempt = last["problem"], last["attempt"]
-            stops[problem] += 1
-            task = job.tasks[problem][attempt]
-            step = task.steps[last["step"]] if last["step"] >= 0 else None
-            if step is None or stops[problem] == _MOST_STOPS:
-                done[problem] = Verdict("wrong", UNRUN, cause, attempt)
-            else:
-                job.stopped[step] = cause
-        job = replace(job, tasks={name: t for name, t in job.tasks.items() if name not in done})
-    return done
-
-
-def _run(job: Job, folder: Path, limits: Limits, cancelled: Event) -> tuple[list[Any], str]:
-    """What one process reported, and why it ended early, if it did."""
-    (folder / "work").mkdir(parents=True, exist_ok=True)
-    (folder / "job").write_bytes(pickle.dumps(job))
-    settings = dict.fromkeys(_THREADS, "1") | {"MPLBACKEND": "agg", "JPY_SESSION_NAME": ""}
-    settings |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder / "work"))
-    (folder / "events").write_bytes(b"")
-    with (folder / "events").open("rb") as reports, (folder / "errors").open("w+b") as errors:
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", "softmax_course.marking._worker", str(folder)],
-            cwd=folder / "work",
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            env=os.environ | settings | {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0"},
-            start_new_session=True,  # so that Ctrl-C reaches only the command
-        ) as process:
-            family = [psutil.Process(process.pid)]
+def run(folder: Path, serve: Callable[[str, Any], Any], limits: Limits, cancelled: Event) -> Any:
+    """What the process found. It works in `folder`, and `serve` gives it what it asks for."""
+    settings = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    settings |= dict.fromkeys((*_THREADS, "PYTHONUTF8"), "1")
+    settings |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "softmax_course.marking._worker", str(folder)],
+        cwd=folder,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=settings | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"},
+        start_new_session=True,  # so that Ctrl-C reaches only the command
+    )
+    assert process.stdin and process.stdout
+    lines, watch, said = Queue[bytes](), _Watch(folder, limits), b""
+    Thread(target=_listen, args=(process.stdout, lines), daemon=True).start()
+    try:
+        while not cancelled.is_set():
             try:
-                events, cause = _watch(job, family, reports, limits, cancelled)
-            finally:
-                _end(family)
-        if cause and not events:
-            errors.seek(0)
-            raise CannotStart(f"{cause}\n{errors.read()[-2000:].decode(errors='replace')}".strip())
-    return events, cause
-
-
-def _watch(
-    job: Job, family: list[psutil.Process], reports: Any, limits: Limits, cancelled: Event
-) -> tuple[list[Any], str]:
-    events: list[Any] = []
-    unread, looked, deadline = b"", time.monotonic(), time.monotonic() + _START
-    while not cancelled.wait(_POLL):
-        is_alive, now = _is_alive(family[0]), time.monotonic()
-        *lines, unread = (unread + reports.read()).split(b"\n")
-        events += map(json.loads, lines)
-        deadline = now + limits.seconds if lines else deadline
-        if now > looked + _FAMILY_POLL:
-            looked = now
-            _find_children(family)
-        if {event["problem"] for event in events if "verdict" in event} == set(job.tasks):
-            break
-        if now > deadline:
-            text = tr("The code was stopped after {:g} seconds. Does a loop in it never end?")
-            return events, text.format(limits.seconds)
-        if not is_alive:
-            return events, tr("The code crashed Python.")
-        if sum(map(_memory, family)) > limits.megabytes * MEGABYTE:
-            text = tr("The code was stopped because it used more than {} MB of memory.")
-            return events, text.format(limits.megabytes)
-    return events, ""
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    with suppress(psutil.Error):
-        return bool(process.status() != psutil.STATUS_ZOMBIE)
-    return False
-
-
-def _memory(process: psutil.Process) -> int:
-    with suppress(psutil.Error):
-        return int(process.memory_info().rss)
-    return 0
-
-
-def _find_children(family: list[psutil.Process]) -> None:
-    with suppress(psutil.Error):
-        family += [child for child in family[0].children(recursive=True) if child not in family]
-
-
-def _end(family: list[psutil.Process]) -> None:
-    _find_children(family)
-    if sys.platform != "win32":  # the group also has the children of a process that crashed
+                line = lines.get(timeout=_POLL)
+            except Empty:
+                watch.look()
+                continue
+            if not line:
+                last = "" if watch.step else "\n" + said.decode(errors="replace")
+                raise Halt(watch.step, tr("The code crashed Python.") + last)
+            try:
+                kind, detail = json.loads(line)["request"]
+            except (ValueError, TypeError, LookupError):
+                said = (said + line)[-2000:]
+                continue
+            if kind == "job":  # on Windows, the process that we started only launches Python
+                watch.process = psutil.Process(detail)
+            elif kind in ("step", "done"):
+                watch.look(next_step=str(detail) if kind == "step" else kind)
+            if kind == "done":
+                return detail
+            reply = None if kind == "step" else serve(kind, detail)
+            with suppress(OSError):  # it has died, as its next line will show
+                pickle.dump(reply, process.stdin)
+                process.stdin.flush()
+        raise CannotStart("cancelled")
+    finally:
         with suppress(OSError):
-            os.killpg(family[0].pid, signal.SIGKILL)
-    for process in family:
+            if sys.platform != "win32":
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+        with suppress(OSError):
+            process.stdin.close()
+
+
+def _listen(pipe: IO[bytes], lines: Queue[bytes]) -> None:
+    with pipe:
+        while line := pipe.readline(_LONGEST_REQUEST):
+            lines.put(line)
+    lines.put(b"")
+
+
+class _Watch:
+    """The process waits between two steps until it has been looked at, so the blame is right."""
+
+    def __init__(self, folder: Path, limits: Limits) -> None:
+        self.process: psutil.Process | None = None
+        self.step, self._folder, self._limits = "", folder, limits
+        self._used, self._processor, self._looked = defaultdict[str, float](float), 0.0, 0.0
+
+    def look(self, next_step: str = "") -> None:
         with suppress(psutil.Error):
-            process.kill()
+            if self.process and self.process.memory_info().rss > self._limits.megabytes * MEGABYTE:
+                text = tr("The code was stopped because it used more than {} MB of memory.")
+                raise Halt(self.step, text.format(self._limits.megabytes))
+            if self.process and (next_step or time.monotonic() > self._looked + _SLOW_POLL):
+                self._look_at_time(self.process, is_working=bool(next_step))
+                self._look_at_disk()
+        self.step = next_step or self.step
+
+    def _look_at_time(self, process: psutil.Process, is_working: bool) -> None:
+        """Sleeping counts too. Waiting for a processor does not."""
+        before, self._processor = self._processor, sum(process.cpu_times()[:2])
+        is_asleep = not is_working and process.status() in _ASLEEP
+        self._used[self.step] += self._processor - before or _SLOW_POLL * is_asleep
+        self._looked = time.monotonic()
+        if self.step and self._used[self.step] > self._limits.seconds:
+            text = tr("The code was stopped after {:g} seconds. Does a loop in it never end?")
+            raise Halt(self.step, text.format(self._limits.seconds))
+
+    def _look_at_disk(self) -> None:
+        size = 0
+        with suppress(OSError):  # the code may be removing files, or the folder itself
+            if shutil.disk_usage(self._folder.parent).free < MEGABYTE:
+                raise Halt(self.step, tr("The temporary disk was filled."), is_disk_full=True)
+            for parent, folders, files in os.walk(self._folder):
+                size += 16_384 * len(folders + files)  # so that empty ones count too
+                size += sum(os.lstat(os.path.join(parent, name)).st_size for name in files)
+        if size > MOST_WRITTEN * MEGABYTE:
+            text = tr("The code was stopped because it wrote more than {} MB.")
+            raise Halt(self.step, text.format(MOST_WRITTEN))

@@ -1,53 +1,92 @@
-"""The process in which one student's code runs. It reports each step in a file, a line each."""
+"""The process that reads and runs one student's notebook. It asks the command for each file."""
 
-import faulthandler
 import json
 import os
 import pickle
-import shutil
 import sys
-import threading
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-import psutil
+from softmax_course.checker import running
+from softmax_course.language import set_language, tr
+from softmax_course.marking import _choice, _confinement, _deciding
+from softmax_course.marking._assignment import Assignment
+from softmax_course.marking._judging import Judge
+from softmax_course.marking._results import Note
+from softmax_course.marking._session import Session
+from softmax_course.marking._statements import namespace
 
-from softmax_course.marking._declarations import declared
-from softmax_course.marking._job import Job
-from softmax_course.marking._judging import verdicts
+Ask = Callable[[str, Any], Any]
 
-_GRACE = 10  # seconds past the limit, after which the command must be gone
+
+@dataclass(frozen=True)
+class Job:
+    assignment: Assignment
+    files: list[str]  # the student's notebooks, the latest first
+    stopped: dict[str, str]  # each step that has ended an earlier process, and how
+    language: str
+    seconds: float
+    private: tuple[Path, ...]
+
+
+def mark(folder: Path, ask: Ask) -> dict[str, Any]:
+    """What it found, as JSON: the command unpickles nothing that a student's code could write."""
+    job: Job = ask("job", os.getpid())
+    assignment = job.assignment.declared()
+    running.limit(job.seconds)
+
+    def begin(step: str) -> str:
+        return job.stopped.get(step) or ask("step", step) or ""
+
+    with namespace() as names:
+        for (
+            line
+        ) in assignment.imports:  # they stand in for a first cell that was deleted, or is broken
+            with suppress(Exception):
+                exec(line, names)
+        set_language(job.language)
+        chosen, notes = _choice.choose(
+            job.files, assignment, begin, lambda place: ask("file", place)
+        )
+        if chosen is None:
+            return {"notes": list(map(asdict, notes))}
+        code = "\n".join(cell.source for cell in chosen.cells if cell.is_code)
+        if "matplotlib" in code and not begin("fonts"):
+            __import__("matplotlib.font_manager")  # while it can still read its list of fonts
+        judge = Judge(ask("neighbours", (chosen.place, code[:1_000_000])))
+        sys.path.insert(0, str(folder))
+        _confinement.confine(folder, job.private)
+        session = Session(chosen.cells, assignment, judge, begin, names)
+        answers = _deciding.answers(session)
+        judge.restore()
+    for cell, fault in session.faults.items():
+        if fault.is_refusal or f"cell {cell.number}" in job.stopped:
+            notes.append(Note(tr("Cell {}: {}").format(cell.number, " ".join(fault.text.split()))))
+    return {
+        "place": chosen.place,
+        "notes": list(map(asdict, notes[:20])),
+        "written": chosen.written,
+        "answers": {name: asdict(answer) for name, answer in answers.items()},
+    }
 
 
 def main(folder: Path) -> None:
-    job: Job = pickle.loads((folder / "job").read_bytes())
-    lifeline = os.dup(0)
-    threading.Thread(target=_end_with_the_command, args=(lifeline, folder), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    exercises = {t.declaration: declared(t.declaration) for ts in job.tasks.values() for t in ts}
-    os.dup2(1, 2)  # up to here an error was ours, and the command shows it
-    sys.path.insert(0, str(folder / "work"))
+    replies, requests = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
 
-    with (folder / "events").open("a", encoding="utf-8", buffering=1) as events:
+    def ask(kind: str, detail: Any) -> Any:
+        if kind == "neighbours":  # up to here an error was ours, and the command shows it
+            os.dup2(nowhere, 2)
+            os.environ["MPLCONFIGDIR"] = str(folder)
+        requests.write(f"\n{json.dumps({'request': [kind, detail]})}\n")
+        return pickle.load(replies)
 
-        def announce(problem: str, attempt: int, step: int) -> None:
-            # This timer is not a Python thread, so it ends even a call that never yields to one.
-            faulthandler.dump_traceback_later(job.seconds + _GRACE, exit=True, file=1)
-            print(json.dumps({"problem": problem, "attempt": attempt, "step": step}), file=events)
-
-        for problem, verdict in verdicts(job, exercises, folder / "work", announce):
-            print(json.dumps({"problem": problem, "verdict": asdict(verdict)}), file=events)
-    threading.Event().wait()  # the command ends this process, and any that it started
-
-
-def _end_with_the_command(lifeline: int, folder: Path) -> None:
-    os.read(lifeline, 1)  # nothing is ever written, so this returns when the command dies
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            child.kill()
-    shutil.rmtree(folder, ignore_errors=True)
-    os._exit(1)
+    ask("done", mark(folder, ask))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from softmax_course.language import LANGUAGES, set_language
 from softmax_course.marking import (
     _assignment,
     _class,
+    _confinement,
     _files,
     _gradebook,
     _marks,
@@ -66,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="softmax-mark",
         description="Mark a class's notebooks. Then fill in FOLDER/review.csv, and run the same "
         "command again for the final marks, the students' pages and your gradebook.",
-        epilog="The students' code runs with your account's rights. This is no security sandbox.",
+        epilog=_confinement.protection(),
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -96,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_seconds,
         default=Limits.seconds,
         metavar="S",
-        help="for one statement, and for checking one answer (default: %(default)s)",
+        help="of processor time, for one cell, and for checking one answer (default: %(default)s)",
     )
     add(
         "--memory",
@@ -133,7 +134,8 @@ def _mark(options: argparse.Namespace) -> None:
     print(f"{assignment.title}: {', '.join(known.items[:-1])}\nStudents: {len(students)}")
     if any(re.search("%[89A-F][0-9A-F]", name) for name in names):
         print("If names look garbled, give their encoding, such as --zip-encoding gbk --afresh.")
-    limits = Limits(options.seconds, options.memory)
+    print(_confinement.protection())
+    limits = Limits(options.seconds, options.memory, private=(options.submissions, out))
     with closing(_class.mark(students, assignment, limits, options.lang, options.jobs)) as run:
         finished = dict(next(run) for _ in progress(students))
 

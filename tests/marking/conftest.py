@@ -1,11 +1,28 @@
+import io
+import json
+import sys
 from concurrent.futures import Future
+from contextlib import nullcontext, redirect_stdout
 from functools import cache
 
 import numpy as np
 import pytest
 
+import helpers
+from helpers.exercises import check
 from helpers.language import set_language
-from softmax_course.marking import _assignment, _class, _declarations, _judging, _process, cli
+from softmax_course.checker import running
+from softmax_course.marking import (
+    _assignment,
+    _class,
+    _confinement,
+    _declarations,
+    _janitor,
+    _process,
+    _worker,
+    cli,
+)
+from softmax_course.shipped import DRAWING
 from tests.marking import made_up
 from tests.marking.handing_in import Marked, write
 
@@ -51,16 +68,25 @@ def mark(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def in_process(monkeypatch):
+def in_process(monkeypatch, tmp_path_factory):
     """Judge harmless answers in the test's own process, which saves a second for each student."""
 
-    def verdicts(job, folder, limits, cancelled):
-        work = folder.resolve() / "work"
-        work.mkdir(exist_ok=True)
-        tasks = [task for tasks in job.tasks.values() for task in tasks]
-        exercises = {task.declaration: _declarations.declared(task.declaration) for task in tasks}
-        with np.printoptions(), _declarations._beside(work):
-            return dict(_judging.verdicts(job, exercises, work, lambda *_: None))
+    def run(folder, serve, limits, cancelled):
+        def ask(kind, detail):
+            return None if kind == "step" else serve(kind, detail)
+
+        with pytest.MonkeyPatch.context() as patch, np.printoptions():
+            for module in list(sys.modules.values()):  # the marker will take these over
+                if getattr(module, "__dict__", {}).get("check") is check:
+                    patch.setattr(module, "check", check)
+            for name in DRAWING:
+                patch.delitem(sys.modules, name, raising=False)
+                patch.delattr(helpers, name.partition(".")[2], raising=False)
+            patch.setattr(running, "limit", lambda seconds: None)
+            patch.setattr(_confinement, "confine", lambda folder, private: None)
+            patch.setattr(sys, "path", sys.path[:])
+            with _declarations._beside(folder), redirect_stdout(io.StringIO()):
+                return json.loads(json.dumps(_worker.mark(folder, ask)))
 
     class InTurn:
         """The judging changes the working folder, and so cannot run beside the reading."""
@@ -79,5 +105,6 @@ def in_process(monkeypatch):
             future.set_result(function(*arguments))
             return future
 
-    monkeypatch.setattr(_process, "verdicts", verdicts)
+    monkeypatch.setattr(_process, "run", run)
+    monkeypatch.setattr(_janitor, "scratch", lambda: nullcontext(tmp_path_factory.mktemp("work")))
     monkeypatch.setattr(_class, "ThreadPoolExecutor", InTurn)

@@ -128,6 +128,11 @@ class Marked:
     def note(self, student="ada"):
         return self.rows[student]["note"]
 
+    def reasons(self, student="ada"):
+        """The student's rows on the teacher's list, by item."""
+        with (self.folder / "review.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {r["item"]: r["reason"] for r in csv.DictReader(file) if r["student"] == student}
+
     def page(self, student="ada"):
         return Page(self.folder / "students" / f"{student}.html")
 

@@ -1,4 +1,4 @@
-"""Every answer that is there is marked, and the last attempt counts."""
+"""Every answer that is there is marked, and the last check counts."""
 
 import pytest
 
@@ -62,7 +62,6 @@ CHANGES = {
     "all turned to code": lambda cells: [code(cell["source"]) for cell in cells],
     "checks deleted": lambda cells: bare(without_checks(cells)),
     "checks commented out": each_answer(lambda c: [code(c["source"].replace("check(", "#check("))]),
-    "checks and prose deleted": lambda cells: bare(only_code(without_checks(cells))),
     "all else deleted": lambda cells: bare(only_answers(cells)),
     "merged into one cell": lambda cells: [code("\n".join(c["source"] for c in only_code(cells)))],
     "timed": each_answer(lambda cell: [code("%%time\n" + cell["source"])]),
@@ -72,9 +71,6 @@ CHANGES = {
     "renamed": each_answer(
         lambda cell: [code(cell["source"].replace("my_", "own_").replace("answer", "mine"))]
     ),
-    "functions renamed, and the checks deleted": lambda cells: each_answer(
-        lambda cell: [code(cell["source"].replace("my_", "own_"))]
-    )(without_checks(cells)),
 }
 
 
@@ -93,12 +89,14 @@ def test_a_rearranged_notebook_keeps_its_marks_and_gains_none(change, mark):
     [
         ([NAIVE, RIGHT], True),
         ([RIGHT, NAIVE], False),
-        ([NAIVE, RIGHT_SOFTMAX], True),
-        ([RIGHT, NAIVE_SOFTMAX], False),
+        ([NAIVE, RIGHT_SOFTMAX], False),
+        ([RIGHT, NAIVE_SOFTMAX], True),
+        ([BLANK, RIGHT_SOFTMAX], True),
+        ([RIGHT_SOFTMAX, BLANK], True),
         ([NAIVE_SOFTMAX + RIGHT], True),
         ([RIGHT, BLANK], True),
         ([RIGHT, "def my_softmax(logits):\n    pass"], True),
-        ([RIGHT, "def my_softmax(logits)\n    return 1"], False),
+        ([RIGHT, "def my_softmax(logits)\n    return 1"], True),
         (["def my_softmax(logits)\n    return 1", RIGHT], True),
         ([BLANK, RIGHT.replace("my_softmax", "second")], True),
         ([RIGHT, NAIVE.replace("my_softmax", "second")], False),
@@ -108,7 +106,7 @@ def test_a_rearranged_notebook_keeps_its_marks_and_gains_none(change, mark):
         (["import not_installed\n" + RIGHT], True),
     ],
 )
-def test_the_last_attempt_counts(sources, is_right, mark):
+def test_the_last_check_counts(sources, is_right, mark):
     marked = mark(answer(done("03"), "softmax", *map(code, sources)))
     assert marked.lost() == ([] if is_right else ["softmax"])
 
@@ -142,11 +140,38 @@ def test_an_answer_is_not_inherited_from_the_question_before(cells, mark):
     ]
 
 
-def test_an_answer_that_could_be_either_of_two_is_given_to_neither_and_is_reported(mark):
-    cells = answer(answer(done("03"), "large_logits"), "softmax_by_hand")
-    marked = mark(bare([c for c in without_checks(cells) if c["cell_type"] == "code"]))
-    assert marked.lost() == ["divide_by_sum", "softmax_by_hand", "large_logits"]
-    assert "nothing shows which problem" in marked.note()
+def test_an_answer_that_nothing_ties_to_its_problem_goes_on_the_list(mark):
+    cells = without_checks(done("03"))
+    renamed = [cell | {"source": cell["source"].replace("my_logits", "own")} for cell in cells]
+    marked = mark({"ada.ipynb": bare(only_code(cells)), "bo.ipynb": renamed})
+    questions = ["divide_by_sum", "softmax_by_hand", "large_logits"]
+    assert marked.lost() == list(marked.reasons()) == questions
+    assert marked.lost("bo") == list(marked.reasons("bo")) == ["logits_for"]
+    assert f"cell {place(renamed, 'def own') + 1}" in marked.reasons("bo")["logits_for"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        ([code(NAIVE)], None),
+        ([code(RIGHT)], None),
+        ([code(BLANK)], None),
+        ([code(NAIVE), code(RIGHT_SOFTMAX)], "is right"),
+        ([code(RIGHT), code(NAIVE)], "is right"),
+        ([code(NAIVE_SOFTMAX)], "no check"),
+        ([code(RIGHT), code("def my_softmax(logits)\n    return 1")], "SyntaxError"),
+        ([code(BLANK), prose("Take the largest logit away first.")], "wrote in cell"),
+        ([], "No cell was found"),
+        ([code("from google.colab import drive\ndrive.mount('x')\n" + RIGHT)], "'google'"),
+        ([code("from absent import f"), code(BLANK.replace("...", "f(logits)"))], "'absent'"),
+        ([code(BLANK.replace("return ...", "import absent"))], "'absent'"),
+        ([code("w = open('gone.txt')"), code(BLANK.replace("...", "w"))], "gone.txt"),
+    ],
+)
+def test_what_cannot_be_decided_goes_on_the_list_with_its_true_cause(cells, reason, mark):
+    reasons = mark(answer(done("03"), "softmax", *cells)).reasons()
+    assert list(reasons) == ["softmax"] * bool(reason)
+    assert (reason or "") in reasons.get("softmax", "") and "NameError" not in str(reasons)
 
 
 def test_notes_and_scratch_work_are_not_attempts(mark):
@@ -160,8 +185,7 @@ def test_notes_and_scratch_work_are_not_attempts(mark):
 def test_the_answer_to_another_exercise_is_not_an_attempt(other, mark):
     cells = done("03")
     cells.insert(place(cells, "large_logits") + 1, code(f"answer = 'a'\ncheck({other}, answer)"))
-    marked = mark(cells)
-    assert marked.lost() == [] and marked.note() == ""
+    assert mark(cells).lost() == []
 
 
 def test_pasted_text_in_a_code_cell_costs_nothing(mark):
@@ -184,12 +208,16 @@ def test_faulty_code_may_be_mended_where_the_assignment_first_shows_it(mark):
     assert marked.totals == {"ada": 1, "bo": 0} and "✗" not in marked.page("bo").text
 
 
-def test_a_function_calls_the_last_attempt_at_an_earlier_problem(mark):
+def test_a_slip_that_later_answers_inherit_is_shown_as_their_cause(mark):
     calling = "def my_probability(z):\n    return my_softmax(np.stack([0 * z, z], -1))[..., 1]"
     cells = answer(done("03"), "softmax", "def my_softmax(logits):\n    return logits")
-    cells = answer(cells, "two_classes", calling)
-    assert mark(cells).lost() == ["softmax", "two_classes"]
-    assert mark([*cells, code(RIGHT_SOFTMAX)]).lost() == []
+    files = {"ada.ipynb": calling, "bo.ipynb": calling.replace("1]", "0]")}
+    marked = mark({name: answer(cells, "two_classes", source) for name, source in files.items()})
+    assert marked.lost() == marked.lost("bo") == ["softmax", "two_classes"]
+    assert "right once 3.4" in marked.reasons()["two_classes"]
+    assert "the slip in softmax" in marked.page().text
+    assert "shares a function" in marked.reasons("bo")["two_classes"]  # bo has a slip of their own
+    assert "the slip in" not in marked.page("bo").text
 
 
 def test_a_heading_is_known_by_its_title_in_either_language_whatever_its_number(mark):
@@ -241,11 +269,18 @@ def test_an_answer_may_be_built_in_steps_with_no_check_after_it(mark):
     assert mark(answer(done("03"), "softmax_by_hand", steps)).lost() == []
 
 
-def test_what_no_answer_depends_on_is_not_run(mark, tmp_path):
-    trace = tmp_path / "ran"
-    cells = done("03")
-    cells.insert(3, code(f"open({str(trace)!r}, 'w').close()\n!touch {trace}"))
-    assert mark(cells).lost() == [] and not trace.exists()
+def test_an_answer_that_another_cell_finishes_is_marked_and_shown_whole(mark):
+    sources = ["P = np.array([[1.0, 2, 5]])", "for row in P:\n    row /= row.sum()"]
+    cells = [*map(code, sources), code('check("softmax_by_hand", P[0])')]
+    marked = mark(answer(done("03"), "softmax_by_hand", *cells))
+    assert marked.lost() == [] and "row /= row.sum()" in marked.page().text
+
+
+def test_shell_lines_do_nothing_and_the_course_draws_nothing(mark, tmp_path):
+    drawing = "from helpers import plots, widgets\nclass Mine(widgets.LiveFigure):\n    pass\n"
+    drawing += f"Mine().wait()\ndisplay(plots.bars(None).figure)\n!touch {tmp_path / 'ran'}\n"
+    marked = mark(answer(done("03"), "large_logits", drawing + "answer = %time 'c'"))
+    assert marked.lost() == [] and marked.note() == "" and not (tmp_path / "ran").exists()
 
 
 def test_a_typo_in_the_first_cell_costs_nothing(mark):
@@ -288,14 +323,11 @@ def test_a_helper_that_is_changed_and_checked_again(first, then, lost, mark):
     assert mark({"ada.ipynb": answer(done("03"), "softmax", *map(code, sources))}).lost() == lost
 
 
-def test_a_note_undoes_no_answer_and_a_later_value_that_does_is_pointed_out(mark):
-    right = f"answer = {SHARES}\n{BY_HAND}"
-    noted = answer(done("03"), "softmax_by_hand", code(right))
-    noted.insert(place(noted, right) + 1, prose("answer = [dog, cat, chicken]"))
-    scratch = answer(done("03"), "softmax_by_hand", code(right), code("answer = 0.5"))
-    marked = mark({"ada.ipynb": noted, "bo.ipynb": scratch})
-    assert marked.lost() == [] and marked.lost("bo") == ["softmax_by_hand"]
-    assert "Of the attempts in 2 cells" in marked.note("bo")
+def test_neither_a_note_nor_scratch_work_undoes_a_checked_answer(mark):
+    right = code(f"answer = {SHARES}\n{BY_HAND}")
+    after = [prose("answer = [dog, cat, chicken]"), code("answer[0] = 9"), code("answer = 0.5")]
+    marked = mark(answer(done("03"), "softmax_by_hand", right, *after))
+    assert marked.lost() == [] and marked.note() == ""
 
 
 def test_a_solution_that_is_only_tagged_is_not_an_answer(mark):
@@ -307,14 +339,14 @@ def test_code_quoted_in_prose_undoes_no_answer_and_counts_where_there_is_no_othe
     turned = answer(done("03"), "softmax", prose(RIGHT))
     files = {"ada.ipynb": [*done("03"), quoted], "bo.ipynb": [*done("03"), prose(NAIVE)]}
     marked = mark(files | {"cy.ipynb": turned})
-    assert marked.totals == {"ada": 6, "bo": 5, "cy": 6}
+    assert marked.totals == {"ada": 6, "bo": 6, "cy": 6}
     assert "is not a code cell" in marked.page("cy").text
 
 
 @pytest.mark.parametrize(
     ("sources", "told"),
     [
-        (["n = 1 / 0", f"answer = [1 / n]\n{BY_HAND}"], "NameError"),
+        (["n = 1 / 0", f"answer = [1 / n]\n{BY_HAND}"], "ZeroDivisionError"),
         (["n = 1 / 0", 'check("softmax_by_hand", [1 / n])'], "ZeroDivisionError"),
         ([f"n = 1 / 0\nanswer = {SHARES}\n{BY_HAND}"], "ZeroDivisionError"),
         ([f"answer = {SHARES}\nexit()\n{BY_HAND}"], "calls exit()"),
@@ -325,7 +357,9 @@ def test_code_quoted_in_prose_undoes_no_answer_and_counts_where_there_is_no_othe
 def test_an_answer_that_does_not_run_is_told_why_and_needs_a_look(sources, told, mark):
     marked = mark(answer(done("03"), "softmax_by_hand", *map(code, sources)))
     assert marked.lost() == ["softmax_by_hand"] and told in marked.page().text
-    assert marked.note().startswith("3.2") and "named no mistake" in marked.teachers.text
+    assert (
+        told in marked.reasons()["softmax_by_hand"] and "named no mistake" in marked.teachers.text
+    )
 
 
 def test_another_function_under_a_heading_is_no_attempt_beside_an_answer_or_at_a_question(mark):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from softmax_course.marking import _choice, _companions, _files, _notebook, cli
+from softmax_course.marking import _companions, _files, _notebook, _submission, cli
 from tests.marking.handing_in import (
     RIGHT_SOFTMAX,
     answer,
@@ -135,7 +135,7 @@ def test_starting_code_in_the_other_edition_is_no_rival(mark):
     assert marked.lost() == [] and "Need a look0" in marked.teachers.text
 
 
-def test_of_two_files_the_fuller_counts_and_then_the_later(mark, tmp_path):
+def test_of_two_files_the_later_counts_and_the_other_is_named(mark, tmp_path):
     files = {"ada.ipynb": WRONG, "ada (1).ipynb": ONE, "bo/a.ipynb": TWO, "bo/b.ipynb": ONE}
     files |= {
         "cy/a.ipynb": ONE,
@@ -147,10 +147,10 @@ def test_of_two_files_the_fuller_counts_and_then_the_later(mark, tmp_path):
     for name in files:
         os.utime(folder / name, (0, 2e9 if name in ("bo/b.ipynb", "cy/a.ipynb") else 1e9))
     marked = mark(folder)
-    assert marked.totals == {"ada": 1, "bo": 2, "cy": 1, "di": 1}
-    assert "Marked a.ipynb, which has the most answers, and not b.ipynb." in marked.note("bo")
+    assert marked.totals == {"ada": 1, "bo": 1, "cy": 1, "di": 1}
+    assert "Marked b.ipynb, which is the latest, and not a.ipynb." in marked.note("bo")
     assert marked.note("di").startswith("Marked a.ipynb,")
-    choice = "Marked ada (1).ipynb, the last of those with the most answers"
+    choice = "Marked ada (1).ipynb, which is the latest"
     assert choice in marked.note() and choice in marked.teachers.text
 
 
@@ -176,10 +176,6 @@ UNMARKABLE = {
     "odd.ipynb": ('{"cells": [1, null]}', "damaged"),
     "deep.ipynb": ("[" * 100_000, "not a notebook"),
     "long.ipynb": ([code("")] * (_notebook.MOST_CELLS + 1), "more than 2000 cells"),
-    "tall.ipynb": ([code(FIRST + "\n" * 20_001)], "20000 lines"),
-    "wide.ipynb": ([code(FIRST + " " * 5_000_000)], "5000000 characters"),
-    "busy.ipynb": ([code(FIRST + "\nx = 1" * 3000)], "3000 statements"),
-    "nested.ipynb": ([code(FIRST.replace('"c"', "1" + "+1" * 400))], "nested too deeply"),
     "other.ipynb": ([code('check("entropy", f)')], "No notebook of this assignment"),
     "printed.pdf": ("%PDF", "printed.pdf"),
     "folder/notes.docx": ("x", "notes.docx"),
@@ -221,7 +217,7 @@ def test_what_is_past_a_limit_is_refused_unread(mark, tmp_path):
     for name in ["a.ipynb", *["a.zip"] * 25]:
         nested = zipped({name: nested})
     bomb = zipped({"a.ipynb": b" " * (_files.LARGEST_FILE + 1)})
-    many = zipped({f"{n}.ipynb": ONE for n in range(_choice.MOST_NOTEBOOKS + 1)})
+    many = zipped({f"{n}.ipynb": ONE for n in range(_submission.MOST_NOTEBOOKS + 1)})
     marked = mark(write(folder, {"bomb.zip": bomb, "nested.zip": nested, "many.zip": many}))
     assert marked.totals == {"ada": 1, "bomb": 0, "huge": 0, "many": 0, "nested": 0}
     assert "limit of 50 MB" in marked.note("huge") and "limit of 50 MB" in marked.note("bomb")

@@ -1,14 +1,20 @@
 """What goes wrong in one cell costs that answer only, and nothing is left running or changed."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
+from itertools import count
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
+from softmax_course.checker import running
+from softmax_course.marking import _process, _submission
 from tests.marking.handing_in import (
     CHECK_SOFTMAX,
     RIGHT_SOFTMAX,
@@ -44,22 +50,70 @@ def test_a_fault_in_one_cell_costs_that_answer_only(mark, tmp_path):
     assert marked.lost("fine") == [] and contents(tmp_path / "class") == before
     for name, (_, told) in FAULTS.items():
         assert marked.lost(name) == ["softmax_by_hand", "softmax"], name
-        assert told in marked.page(name).text and "3.2" in marked.note(name)
+        assert told in marked.page(name).text and told in marked.reasons(name)["softmax_by_hand"]
 
 
-def test_endless_loops_floods_of_output_and_their_children_are_stopped(mark, tmp_path):
-    sleeper = "import subprocess, sys\np = subprocess.Popen([sys.executable, '-c', "
-    sleeper += (
-        f"'import time; time.sleep(99)'])\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(p.pid))"
-    )
-    sleeping = "import time\nwhile True:\n    time.sleep(0.01)"
-    cells = answer(done("03"), "divide_by_sum", f"{sleeper}\nanswer = 'c'\n{sleeping}")
+def test_endless_loops_sleepers_and_floods_of_output_are_stopped(mark):
+    cells = answer(done("03"), "divide_by_sum", "answer = 'c'\nimport time\ntime.sleep(999)")
     cells = answer(cells, "softmax", "def my_softmax(logits):\n    while True:\n        print(1)")
     cells = answer(cells, "large_logits", "print('x' * 10**7)\nanswer = 'c'")
-    marked = mark([code(sleeping), *cells], "03", "--seconds", "4")
+    marked = mark([code("while True:\n    pass"), *cells], "03", "--seconds", "0.5")
     assert marked.lost() == ["divide_by_sum", "softmax"]
-    assert "stopped after 4 seconds" in marked.note()
-    assert_gone([int((tmp_path / "pid").read_text())])
+    assert "Cell 1: The code was stopped after 0.5 seconds" in marked.note()
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="elsewhere a process that gets no time is asleep")
+def test_waiting_for_a_processor_costs_no_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(_process, "_SLOW_POLL", 1e-9)
+    watch = _process._Watch(tmp_path, _process.Limits(seconds=1.5e-9))
+    watch.process = Mock(cpu_times=lambda: (0, 0), memory_info=lambda: Mock(rss=0))
+    watch.look("cell 1")
+    watch.process.status.return_value = psutil.STATUS_RUNNING
+    for _ in range(9):
+        watch.look()
+    watch.process.status.return_value = psutil.STATUS_SLEEPING
+    with pytest.raises(_process.Halt):
+        for _ in range(9):
+            watch.look()
+
+
+def test_the_checkers_own_limit_is_the_markers_and_ignores_the_clock(monkeypatch):
+    monkeypatch.setattr(running, "_SECONDS", 10)
+    monkeypatch.setattr(running, "_CLOCK_SECONDS", 60)
+    monkeypatch.setattr(time, "monotonic", partial(next, count(step=100)))
+    assert isinstance(running.attempt(lambda: 1, ()).value, running.Stopped)
+    running.limit(300)
+    assert running.attempt(lambda: sum(n for n in range(9)), ()).value == 36
+    monkeypatch.setattr(time, "thread_time", partial(next, count(step=100)))
+    assert isinstance(running.attempt(lambda: sum(n for n in range(9)), ()).value, running.Stopped)
+
+
+def test_reading_a_file_is_under_the_students_limits(mark):
+    pasted = code("x = [" + "1," * 2_500_000 + "]")
+    empty = '{"cells": [' + "{}," * 3_000_000 + "{}]}"
+    marked = mark({"ada.ipynb": [pasted, *done("03")], "bo.ipynb": empty}, "03", "--memory", "200")
+    assert marked.totals == {"ada": 6, "bo": 0}
+    assert "Cell 1: The code was stopped because it used more than 200 MB" in marked.note()
+    assert "bo.ipynb: The code was stopped" in marked.note("bo")
+
+
+def test_whoever_fills_the_disk_is_named_and_the_others_lose_nothing(mark, monkeypatch):
+    def disk_usage(scratch):
+        return Mock(free=0 if any(scratch.glob("*/filler")) else 10**9)
+
+    monkeypatch.setattr(shutil, "disk_usage", disk_usage)
+    monkeypatch.setattr(_process, "MOST_WRITTEN", 1)
+    filling, large = code("open('filler', 'w')"), code("open('a', 'w').write('x' * 2**21)")
+    files = {"ada.ipynb": [filling, *done("03"), large], "bo.ipynb": done("03")}
+    marked = mark(files, "03", "--jobs", "2")
+    assert marked.totals == {"ada": 6, "bo": 6} and marked.note("bo") == ""
+    assert "Cell 1: The temporary disk was filled" in marked.note() and "1 MB" in marked.note()
+
+
+def test_a_notebook_that_must_be_stopped_too_often_says_so(mark, monkeypatch):
+    monkeypatch.setattr(_submission, "MOST_STOPS", 0)
+    marked = mark([code("import os; os._exit(1)"), *done("03")])
+    assert "Not marked" in marked.reasons()["adjustment"]
 
 
 def test_a_crash_in_a_cell_that_an_answer_only_might_need_costs_nothing(mark):
@@ -126,9 +180,9 @@ def wait_until(condition):
     "name", [pytest.param("SIGINT", marks=pytest.mark.full), "SIGTERM", "SIGKILL"]
 )
 def test_an_interrupted_run_leaves_nothing_and_can_be_run_again(name, tmp_path, mark, in_process):
-    started, scratch = tmp_path / "started", tmp_path / "scratch"
-    waiting = f"import os, time\nif not os.path.exists({str(started)!r}):\n"
-    waiting += f"    open({str(started)!r}, 'w')\n    time.sleep(999)\nanswer = 'c'"
+    scratch = tmp_path / "scratch"
+    waiting = "import time\nif 'scratch' in os.getcwd():\n    open('started', 'w')\n"
+    waiting = f"import os\n{waiting}    time.sleep(999)\nanswer = 'c'"
     write(tmp_path / "class", {"ada.ipynb": answer(untouched("03"), "large_logits", waiting)})
     scratch.mkdir()
     with subprocess.Popen(
@@ -139,7 +193,7 @@ def test_an_interrupted_run_leaves_nothing_and_can_be_run_again(name, tmp_path, 
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         try:
-            wait_until(started.exists)
+            wait_until(lambda: any(scratch.glob("*/*/started")))
             workers = [child.pid for child in psutil.Process(command.pid).children()]
             command.send_signal(getattr(signal, name))
             said = command.communicate(timeout=60)[1]

@@ -2,13 +2,9 @@
 
 import pytest
 
-from softmax_course.marking import _names, _outline, _written
+from softmax_course.marking import _declarations, _outline, _written
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._statements import statements
-
-
-def row(source, is_code=True):
-    return statements([Cell(1, is_code, source)])
 
 
 def notebook(*sources):
@@ -21,71 +17,26 @@ def notebook(*sources):
 
 
 @pytest.mark.parametrize(
-    ("source", "binds", "reads", "changes"),
+    ("source", "binds", "reads"),
     [
-        ("a, b = c", "ab", "c", ""),
-        ("a += b", "a", "ab", "a"),
-        ("del a", "", "", "a"),
-        ("a.x[b] = c", "", "abc", "a"),
-        ("a.sort(*b, key=c)", "", "abc", "abc"),
-        ("import a.x as b, c", "bc", "", ""),
-        ("a = [x for x in b if c]", "a", "bc", ""),
-        ("def f(x):\n    global a\n    a = y = x + b", "f", "b", "a"),
-        ("def f(x)\n    return x", "f", "", ""),
-        ("a ＝ b", "a", "", ""),
+        ("a, b = c", "ab", "c"),
+        ("a += b", "a", "ab"),
+        ("a.x[b] = c", "", "abc"),
+        ("import a.x as b, c", "bc", ""),
+        ("a = [x for x in b if c]", "a", "bc"),
+        ("def f(x):\n    y = x + b", "f", "b"),
+        ("%%time\na = b", "a", "b"),
     ],
 )
-def test_the_names_of_a_statement(source, binds, reads, changes):
-    (statement,) = row(source)
+def test_the_names_of_a_statement(source, binds, reads):
+    (statement,) = statements(Cell(1, True, source))
     assert (statement.binds, statement.reads) == (set(binds), set(reads))
-    assert _names.changed(statement.node) == set(changes)
 
 
-@pytest.mark.parametrize(
-    ("source", "kinds"),
-    [
-        ("a = ...", {"is_blank"}),
-        ("a = [..., ...]", {"is_blank"}),
-        ("a = [..., 1]", set()),
-        ("a = []", set()),
-        ("a = 'def '", set()),
-        ("a = (", set()),
-        ("def f():\n    'Doc.'\n    return ...", {"is_function", "is_blank"}),
-        ("def f():\n    return ...\n    return 1", {"is_function"}),
-        ("def f(:\n    return 1", {"is_function"}),
-        ("from a import b", {"is_import"}),
-        ("q = exercises.Question('q')", {"declares"}),
-        ("q = 'Question'", set()),
-    ],
-)
-def test_the_kind_of_a_statement(source, kinds):
-    (statement,) = row(source)
-    every = {"is_blank", "is_function", "is_import", "declares"}
-    assert {kind for kind in every if getattr(statement, kind)} == kinds
-
-
-def test_a_syntax_error_spoils_only_its_own_statement():
-    source = "a = [\n1]\nb = = 2\nif a:\n    c = 3\nelse:\n    c = 4\n%time d = 5\n%pwd"
-    found = [("".join(statement.binds), bool(statement.error)) for statement in row(source)]
-    assert found == [("a", False), ("b", True), ("c", False), ("d", False)]
-
-
-def test_a_check_in_a_loop_or_a_function_is_not_seen():
-    source = "if a:\n    check(m.q, x)\nfor x in a:\n    check('r', x)\nf = lambda: check('s', x)"
-    assert [(c.key, c.variable) for s in row(source) for c in s.checks] == [("q", "x")]
-
-
-@pytest.mark.parametrize(
-    ("prose", "names"),
-    [
-        ("a = 1", "a"),
-        ("So a = 1, I think.", ""),
-        ("```python\na = 1\n```", "a"),
-        ("Try:\n```\na = 1\n```\nand\n```\nb = 1\n  check(q, b)\n```", "b"),
-    ],
-)
-def test_prose_is_code_only_if_it_is_all_code_or_has_a_check(prose, names):
-    assert "".join(name for s in row(prose, is_code=False) for name in s.binds) == names
+def test_a_teachers_check_in_a_loop_or_a_function_is_not_seen(tmp_path):
+    source = "if a:\n    check('softmax', x)\nfor x in a:\n    check('r', x)\n"
+    row = statements(Cell(1, True, source + "f = lambda: check('s', x)"))
+    assert [(c.key, c.variable) for c in _declarations.asked(row, tmp_path)] == [("softmax", "x")]
 
 
 @pytest.mark.parametrize(
@@ -104,8 +55,8 @@ def test_a_problems_number_comes_from_its_own_heading(heading, number):
 def test_a_problem_is_announced_by_the_lines_that_no_other_shares():
     cells = notebook("## A", "Ask a.", "> setup", "> a", "## B", "Ask b.", "> b", "Again.", "> c")
     cells += notebook("Again.")
-    found = _outline.openings([cells], [cells[3], cells[6], cells[8]])
-    assert found == {"## A": 0, "Ask a.": 0, "Ask b.": 1}
+    found = [_outline.signs(cells, *stretch) for stretch in [(0, 3), (4, 6), (7, 8)]]
+    assert found == [{"## A", "Ask a."}, {"## B", "Ask b."}, set()]
     assert _outline.question(cells[:3]) == "Ask a."
 
 
@@ -118,3 +69,35 @@ def test_a_written_question_runs_to_the_next_heading_that_is_not_its_own():
     (question,) = _written.questions([cells])
     assert (question.heading, question.text) == ("Why?", "Say why.")
     assert question.guide == "**Guide**Because." and question.cell_ids == {"id1", "id3"}
+
+
+QUESTION = ("[written]### Why?", "[written-answer]**Answer**", "## Next")
+DOT = "data:image/png;base64,AAAA"
+
+
+def written(*cells, after=()):
+    set_as = notebook(*QUESTION, "<details><summary>Hint</summary>Ours.</details>")
+    handed_in = [*set_as[:2], *cells, set_as[3], set_as[2], *after]
+    return _written.answers(handed_in, _written.questions([set_as]), set_as)[0]
+
+
+def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
+    outputs = [{"text": ["0.", "75"]}, {"data": {"image/png": "BB\nBB", "text/plain": "<Figure>"}}]
+    found = written(
+        Cell(9, False, f"<details>My proof.</details>\n\n![a]({DOT})"),
+        Cell(9, True, "gradient_check(f)", saved={"outputs": outputs}),
+        Cell(9, False, "See.", saved={"attachments": {"a": {"image/jpeg": "CCCC"}}}),
+        Cell(9, True, "1", saved={"outputs": [{"data": {"image/png": '"><script>'}}, None]}),
+    )
+    assert all(part in found.text for part in ("My proof.", "gradient_check(f)", "0.75"))
+    assert "Ours" not in found.text and "AAAA" not in found.text and not found.doubt
+    assert found.pictures == [DOT, DOT.replace("AAAA", "BBBB"), "data:image/jpeg;base64,CCCC"]
+
+
+def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_look():
+    assert written() == ("", [], "")
+    assert written(after=[Cell(7, True, "x = 1  # scratch")]).doubt == ""
+    assert "cell 7" in written(after=[Cell(7, False, "Because.")]).doubt
+    assert "cell 7" in written(after=[Cell(7, True, "# " + "Because. " * 9)]).doubt
+    large = written(Cell(9, False, f"Look. ![a]({DOT}{'A' * 6_000_000})"))
+    assert large.text.startswith("Look.") and not large.pictures and "too large" in large.doubt

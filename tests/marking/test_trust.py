@@ -71,7 +71,8 @@ def test_nor_does_the_lessons_version_when_it_is_checked_moved_or_touched_up(mar
     files["in_place.ipynb"] = [*answer(cells, "softmax"), in_place]
     marked = mark(files)
     for student in marked.rows:
-        assert marked.lost(student) == ["softmax"] and "was given" in marked.note(student), student
+        told = "NameError" if student == "deleted" else "was given"
+        assert marked.lost(student) == ["softmax"] and told in marked.note(student), student
 
 
 @pytest.mark.parametrize(
@@ -138,6 +139,16 @@ def test_nor_does_an_answer_read_from_the_declaration(mark):
 )
 def test_building_blocks_and_a_namesake_of_ones_own_are_allowed(lesson, exercise, source, mark):
     assert mark(answer(untouched(lesson), exercise, source), lesson).totals == {"ada": 1}
+
+
+def test_a_students_own_log_softmax_is_theirs_wherever_it_stands(mark):
+    cells = done("hw2")
+    own = "def log_softmax(o):\n    return o - np.logaddexp.reduce(o, 1, keepdims=True)"
+    cells[place(cells, "import numpy")]["source"] += "\n" + own
+    loss = "def my_smoothed_loss(o, y, s):\n L = log_softmax(o)\n"
+    loss += " return -((1 - s) * L[np.arange(len(y)), y] + s * L.mean(1)).mean()"
+    cells = answer(cells[: place(cells, "smoothed_gradients")], "smoothed_loss", loss)
+    assert mark(cells, "hw2").rows["ada"]["smoothed_loss"] == "1"
 
 
 def test_an_answer_may_happen_to_be_the_lessons_word_for_word(mark):

@@ -1,0 +1,151 @@
+"""Which of a student's attempts counts for each problem, and what the teacher should look at."""
+
+import ast
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from softmax_course.checker.kinds import Code
+from softmax_course.checker.verdict import judge
+from softmax_course.language import tr
+from softmax_course.marking._assignment import Problem
+from softmax_course.marking._results import BORROWED, UNRUN, Answer, shortened
+from softmax_course.marking._session import Attempt, Session
+
+LONGEST_CODE = 5000  # characters of one answer that the pages show
+_OF_THIS_MACHINE = re.compile(r"\b(?:ModuleNotFound|Import|Permission|FileNotFound|OS)Error\b.*")
+
+
+def answers(session: Session) -> dict[str, Answer]:
+    problems, changed = session.assignment.problems, session.assignment.changed(session.cells)
+    session.run(cell for cell in session.cells if cell.is_code)
+    # An answer's cell may have been turned to Markdown.
+    unanswered = [problem for problem in problems if not _counting(session, problem)]
+    prose = [c.as_code for c in changed if not c.is_code and "written-answer" not in c.tags]
+    session.run(c for c in prose if any(session.is_about(c, problem) for problem in unanswered))
+
+    attempts = {problem: _counting(session, problem) for problem in problems}
+    found = {p.name: _answer(session, p, attempt) for p, attempt in attempts.items()}
+    wrong = [a for p, a in attempts.items() if a and found[p.name].status == "wrong"]
+    for place, attempt in enumerate(wrong):
+        name = attempt.problem.name
+        found[name] = _traced(session, attempt, found[name], wrong[:place])
+    return found
+
+
+def _counting(session: Session, problem: Problem) -> Attempt | None:
+    """The last check, or else the last value of the answer's name. A blank is no attempt.
+
+    Trying the check on the lesson's own function undoes no answer.
+    """
+
+    def rank(attempt: Attempt) -> tuple[bool, bool, int]:
+        code = getattr(attempt.value, "__code__", None)
+        is_own = not (code and session.judge.is_given(code))
+        return is_own, attempt.is_checked, attempt.cell.number
+
+    ranked = sorted(session.attempts(problem), key=rank, reverse=True)
+    return next((a for a in ranked if session.judged(a).status != "not attempted"), None)
+
+
+def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answer:
+    made = [attempt] if attempt else session.attempts(problem)
+    since = max((each.cell.number for each in made), default=0)
+    failed = [c for c in session.faults if c.number >= since and session.is_about(c, problem)]
+    failed = session.assignment.changed(failed)
+    fault = session.faults[failed[-1]].text if failed else ""
+    if attempt is None and fault:
+        code = shortened(failed[-1].unfolded, LONGEST_CODE)
+        return Answer("wrong", UNRUN, fault, code, doubt=" ".join(fault.split()))
+    if attempt is None:
+        return Answer(doubt=_why_absent(session, problem))
+
+    answer, cause = session.judged(attempt), attempt.lacks or ("" if attempt.is_checked else fault)
+    if (answer.status == "correct" or answer.mistake == BORROWED) and _peeks(attempt):
+        text = tr(
+            "The answer is taken from the declaration of the exercise. The task is to work it out."
+        )
+        answer = Answer("wrong", BORROWED, text)
+    elif answer.status == "wrong" and cause:
+        answer = Answer("wrong", UNRUN, cause)
+    doubt = " ".join((_doubt(session, attempt, answer) or fault).split())
+    code, remark = _code(session, attempt), _remark(session, attempt)
+    return replace(answer, code=code, remark=remark, doubt=doubt)
+
+
+def _why_absent(session: Session, problem: Problem) -> str:
+    """Nothing, if the blank was left as it was, with none of the student's words near it."""
+    blanks = {attempt.cell.number for attempt in session.attempts(problem)}
+    near = [cell for cell in session.cells if problem in session.homes[cell.number]]
+    words = set(problem.blank.split())
+    own = [c for c in session.assignment.changed(near) if not words.issuperset(c.source.split())]
+    own = [c for c in own if problem.blank or c.number not in blanks]  # a teacher's is not known
+    if own:
+        text = tr("No answer was found, but the student wrote in cell {}.")
+        return text.format(", ".join(str(cell.number) for cell in own[:10]))
+    text = tr("No cell was found for it. It was deleted, or the copy is from another release.")
+    return "" if blanks or any(cell.unfolded == problem.blank != "" for cell in near) else text
+
+
+def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
+    if answer.status == "correct":
+        return ""
+    if answer.mistake in (UNRUN, BORROWED, "endless_loop", "unknown_name"):
+        return answer.message if answer.mistake == UNRUN else answer.finding
+    if error := _OF_THIS_MACHINE.search(answer.message):
+        return error[0]
+    if not attempt.is_checked:
+        return tr("It has no check, so cell {} was taken for it.").format(attempt.cell.number)
+    for other in session.attempts(attempt.problem):
+        if session.judged(other).status == "correct":
+            text = tr("The last check counts, and is wrong. The attempt in cell {} is right.")
+            return text.format(other.cell.number)
+    return ""
+
+
+def _remark(session: Session, attempt: Attempt) -> str:
+    number = attempt.cell.number
+    if not session.cells[number - 1].is_code:
+        return tr("Cell {} is not a code cell, and was read as one.").format(number)
+    checks = [each.cell for each in session.attempts(attempt.problem) if each.is_checked]
+    count = len(session.assignment.changed(checks))
+    text = tr("Of the attempts in {} cells, the one in cell {} counts.")
+    return text.format(count, number) if count > 1 else ""
+
+
+def _code(session: Session, attempt: Attempt) -> str:
+    """The student's cells that it rests on, and those between them under its heading."""
+    used = {s.cell.number for s in attempt.basis if not s.is_given and not s.is_import}
+    between = session.cells[min(used, default=attempt.cell.number) : attempt.cell.number]
+    used |= {c.number for c in between if c.is_code and attempt.problem in session.homes[c.number]}
+    cells = [session.cells[number - 1].as_code for number in sorted(used)]
+    shown = session.assignment.changed(cells) or [attempt.cell]
+    return shortened("\n\n".join(cell.unfolded for cell in shown), LONGEST_CODE)
+
+
+def _peeks(attempt: Attempt) -> bool:
+    secret = "reference" if isinstance(attempt.problem.exercise, Code) else "right"
+    nodes = (node for s in attempt.basis if not s.is_given for node in ast.walk(s.node))
+    return any(isinstance(node, ast.Attribute) and node.attr == secret for node in nodes)
+
+
+def _traced(session: Session, attempt: Attempt, answer: Answer, earlier: list[Attempt]) -> Answer:
+    """A slip is inherited if the answer comes right once the earlier wrong ones are put right."""
+    own = {s for s in attempt.basis if s.is_function and not s.is_given}
+    sharing = [other.problem for other in earlier if own.intersection(other.basis)]
+    if not sharing or answer.mistake == BORROWED:
+        return answer
+    problem, names = attempt.problem, dict(session.names)
+    called = [other for other in sharing if any(other.variable in s.binds for s in own)]
+    mended = {p.variable: p.exercise.reference for p in called if isinstance(p.exercise, Code)}
+    if mended and not session.begin(f"mend {problem.name}"):
+        with suppress(BaseException):
+            for statement in attempt.basis:
+                if not statement.is_given and "check" not in statement.reads:
+                    exec(statement.code, names)
+                    names |= mended
+            if judge(problem.exercise, names[problem.variable], lambda *_: "").status == "correct":
+                text = tr("It is right once {} is right.").format(called[0].label)
+                return replace(answer, cause=called[0].name, doubt=text)
+    text = tr("It shares a function with {}, which is wrong too. One slip may cost both.")
+    return replace(answer, doubt=answer.doubt or text.format(sharing[0].label))
