@@ -206,7 +206,7 @@ def _role(
             change = f"categories=[{name!r}], {change}"
     else:
         kinds, merged = column.kinds()
-        most = _MAX_CATEGORIES if is_wanted else max(5, column.series.count() / 2)
+        most = _MAX_CATEGORIES if is_wanted else max(5, column.sample.total() / 2)
         if len(kinds) > min(most, _MAX_CATEGORIES):
             why = tr(
                 "It has {:,} different values, such as {}: too many for a category. It may hold "

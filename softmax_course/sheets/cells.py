@@ -27,7 +27,8 @@ _SWAP_MARKS, _PLAIN = str.maketrans(",.", ".,"), str.maketrans("−", "-", ",'�
 def tidy(cell: object) -> str:
     """A cell as text, with single spaces. pandas makes 3.0 of a 3 in a column with a gap."""
     text = str(cell).removesuffix(".0" if isinstance(cell, float) else "")
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    text = text if text.isprintable() else _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def fold(text: str) -> str:
@@ -59,10 +60,14 @@ def marks(cell: object) -> list[str]:
     return [mark for mark in ".," if not math.isnan(number(cell, mark)[0])]
 
 
+def has_mark(cell: object) -> bool:
+    return isinstance(cell, str) and bool(re.search("[.,．，]", cell))
+
+
 def decimal_mark(cells: Iterable[object]) -> str | None:
     """The mark that most of the first telling cells need, or None if no cell tells."""
-    found = (marks(cell) for cell in cells if isinstance(cell, str) and re.search("[.,．，]", cell))
-    votes = Counter(islice((both[0] for both in found if len(both) == 1), 100))
+    found = map(marks, filter(has_mark, cells))
+    votes = Counter(islice((both[0] for both in found if len(both) == 1), 30))
     return max(votes, key=votes.__getitem__, default=None)
 
 

@@ -13,7 +13,7 @@ from softmax_course.sheets import cells
 
 _SAMPLE = 1000  # so many different cells settle what a column holds
 _UNIT = re.compile(r"(?<=\d) ?(?!st|nd|rd|th)°?[^\W\d]{1,7}$")  # of 18 mm, but not of 2nd
-_CODE = re.compile(r"[A-Z][^a-z]*\d")  # such as PC 17599
+_CODE = re.compile(r"[A-Z][^a-z]*")  # such as PC 17599, or lifeboat B
 _CAPITALS = re.compile(r"(?!(TRUE|FALSE|YES|NO)$)[A-Z]{2,5}")
 
 
@@ -38,21 +38,25 @@ class Column:
         return Counter({cell: n for cell, n in counted if cells.tidy(cell) not in self.empty})
 
     def holds_numbers(self) -> bool:
-        """Whether most rows, or nearly all different cells, are meant as numbers."""
+        """Most rows or nearly all different cells do. But whole numbers among codes are codes."""
         if self.is_parsed:
             return True
         texts = [(cells.tidy(cell), n) for cell, n in self.sample.items()]
         counts = [n for text, n in texts if cells.marks(_UNIT.sub("", text))]
-        codes = sum(n for text, n in texts if _CODE.fullmatch(text) and not cells.marks(text))
+        codes = sum(
+            n if text[-1].isdigit() else 1
+            for text, n in texts
+            if _CODE.fullmatch(text) and not cells.marks(text)
+        )
         is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
-        return is_most and codes < 2
+        return is_most and (codes < 2 or any(re.fullmatch(r"-?\d+[.,]\d+", t) for t, _ in texts))
 
     def style(self, usual: str, is_stated: bool) -> tuple[str, str]:
         """The numbers' decimal mark and unit, in a file whose mark is `usual`."""
         if self.is_parsed:
             return usual, ""
         mark = usual if is_stated else cells.decimal_mark(self._distinct[1])
-        for cell in () if mark else self._distinct[1]:
+        for cell in () if mark else filter(cells.has_mark, self._distinct[1]):
             point, comma = cells.number(cell, ".")[0], cells.number(cell, ",")[0]
             if abs(point - comma) > 0 and (abs(point) > abs(comma) or usual == ","):
                 text = tr(
@@ -66,13 +70,13 @@ class Column:
     def numbers(self, decimal: str, unit: str) -> np.ndarray:
         """Floats, with NaN for an empty cell."""
         if self.is_parsed:
-            values, units, is_empty = self.series.to_numpy(float), np.array(""), self.series.isna()
+            values, units = self.series.to_numpy(float), np.array("")
+            is_empty = np.isnan(values)
         else:
             codes, found = self._distinct
             read = zip(*(cells.number(cell, decimal) for cell in found), strict=True)
             values, units = (np.array(part)[codes] for part in read)
             is_empty = np.array([cells.tidy(cell) in self.empty for cell in found])[codes]
-        is_empty = np.asarray(is_empty)
         for cell in self.missing:
             is_empty = is_empty | (values == cells.number(cell)[0])
         if unit == "%":  # among percentages, a bare 12 may mean 12% or 1200%
@@ -96,6 +100,8 @@ class Column:
     def kinds(self) -> tuple[list[str], list[str]]:
         """The different names, sorted, and the spellings that count as one of them."""
         codes, found = self._distinct
+        if len(found) > 10 * _SAMPLE:  # far too many for any use, so they are only counted
+            return list(map(str, found[:-1])), []
         counts: Counter[str] = Counter()
         for cell, n in zip(found, np.bincount(codes[codes >= 0]).tolist(), strict=False):
             counts[cells.tidy(cell)] += n

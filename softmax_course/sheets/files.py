@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice, zip_longest
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -95,18 +95,20 @@ class Reader:
         names = _unique(names, range(len(names)))
         top = tops[separator][start:]
         self.decimal = self.decimal or cells.decimal_mark(c for row in top for c in row) or "."
-        filled, rows = io.BytesIO(), []
+        filled, is_filled = io.BytesIO(), []  # pandas would make a whole row of a blank line
         with path.open(encoding=self.encoding) as file:
-            for n, line in enumerate(file, 1):
-                if not _BLANK(line):  # pandas would make a whole row of it
-                    filled.write(line.lstrip("\ufeff").encode())
-                    rows.append(n)
+            while lines := file.readlines(2**16):
+                kept = [not _BLANK(line) for line in lines]
+                filled.write("".join(compress(lines, kept)).encode())
+                is_filled += kept
+        rows = np.flatnonzero(is_filled) + 1
         _check_shape(path, len(rows), len(names))
         as_text = {name for wanted in self.as_text for name in cells.matches(wanted, names)}
-        empty = {name: [""] for name in names}
-        for i, name in enumerate(names):  # only among numbers is NA sure to be an empty cell
-            if name not in as_text and any(cells.marks(row[i]) for row in top if row[i:]):
-                empty[name] = list(cells.EMPTY)
+        for name, column in zip(names, zip_longest(*top, fillvalue=""), strict=False):
+            if re.fullmatch(r"\D+", "".join(column)):
+                as_text.add(name)
+        # Only among numbers is NA sure to be an empty cell.
+        empty = {name: [""] if name in as_text else list(cells.EMPTY) for name in names}
         filled.seek(0)
         try:
             frame = pd.read_csv(
@@ -122,8 +124,8 @@ class Reader:
             text = tr("{} has uneven rows, or a quotation mark that is not closed.")
             raise _Refusal(text.format(path.name)) from None
         if len(rows) != start + len(frame):  # a cell has several lines
-            rows = [n for n, _ in records(separator)]
-        return frame.set_axis(np.array(rows[start:], int))
+            rows = np.array([n for n, _ in records(separator)], int)
+        return frame.set_axis(rows[start:])
 
     def _workbook(self, path: Path, sheet: str | None, is_required: bool) -> Any:
         from openpyxl import load_workbook
@@ -195,7 +197,7 @@ class Reader:
 def _likeness(row: list[str], wanted: set[str]) -> tuple[int, int]:
     """How much a row is like the header: by the wanted names in it, then by its other words."""
     words = {cells.key(cell) for cell in row if cell}
-    return len(words & wanted), sum(not cells.marks(word) for word in words)
+    return len(words & wanted), sum(any(map(str.isalpha, word)) for word in words)
 
 
 def _unique(names: Sequence[str], places: Sequence[int]) -> list[str]:

@@ -26,12 +26,14 @@ def _words(name: str) -> str:
 
 def is_id(column: Column) -> bool:
     """By its name, or by values that count the rows or the subjects."""
-    known, words = column.series.dropna().to_numpy(), _words(column.name)
-    if not known.size or (column.is_parsed and (known != np.rint(known)).any()):
-        return False
+    words, known = _words(column.name), column.series.to_numpy() if column.is_parsed else None
+    if known is not None:
+        known = known[~np.isnan(known)]
+        if not known.size or (known != np.rint(known)).any():
+            return False
     if _ID.search(words):
         return True
-    if not column.is_parsed:  # P001, P002 and so on have one shape
+    if known is None:  # P001, P002 and so on have one shape
         texts = list(map(cells.tidy, column.sample))
         shapes = {re.sub(r"\d", "0", text) for text in texts}
         is_serial = len(shapes) == 1 and re.fullmatch(r"[A-Za-z][^0]*00+", shapes.pop())
@@ -99,13 +101,14 @@ def odd_numbers(name: str, values: np.ndarray) -> list[str]:
     notes, known = [], values[~np.isnan(values)]
     low, high = known.min(), known.max()
     for end in (low, high):
-        rest = known[known != end]
-        is_code = re.fullmatch(r"-9|-?99+(\.9+)?", f"{end:.15g}") or len(known) - len(rest) > 2
-        if not (end and is_code and rest.size):
+        is_nines = re.fullmatch(r"-9|-?99+(\.9+)?", f"{end:.15g}")
+        if not is_nines and (known == end).sum() < 3:
             continue
-        least, most = rest.min(), rest.max()
-        is_apart = end < 0 <= least or max(least - end, end - most) > (most - least) / 2
-        if is_apart and ((least < rest) & (rest < most)).any():
+        rest = known[known != end]
+        if len(np.unique(rest[:1000])) < 3:
+            continue
+        gap = max(rest.min() - end, end - rest.max()) / np.ptp(rest)
+        if end < 0 <= rest.min() or (abs(end) >= 9 and gap > (0.5 if is_nines else 3)):
             text = tr(
                 "In {!r}, {} lies apart from the other numbers. If it stands for an empty cell, "
                 "pass missing=[{}]."
@@ -122,7 +125,7 @@ def sample(labels: np.ndarray) -> np.ndarray:
     """Some rows of each class, in a random order: enough for `tells`."""
     rng, classes = np.random.default_rng(0), range(labels.max() + 1)
     rows = [
-        rng.permutation(np.flatnonzero(labels == k))[: 10 + 600 // len(classes)] for k in classes
+        rng.permutation(np.flatnonzero(labels == k))[: 10 + 400 // len(classes)] for k in classes
     ]
     return rng.permutation(np.concatenate(rows))
 
