@@ -105,7 +105,8 @@ def load_table(
     missing = missing if isinstance(missing, Mapping) else dict.fromkeys(header, missing)
     empty = {find(name, header): list(map(tidy, values)) for name, values in missing.items()}
 
-    labels, classes, why, notes = _classes(Column(frame[target], empty.get(target, ())))
+    column = Column(frame[target], empty.get(target, ()), target in categories)
+    labels, classes, why, notes = _classes(column)
     if (labels < 0).any():
         frame, labels = frame[labels >= 0], labels[labels >= 0]
     if reader.sheet is not None:
@@ -115,16 +116,15 @@ def load_table(
     for name in dict.fromkeys([*chosen, *header]):
         if name == target or (is_unnamed(name) and frame[name].isna().all()):
             continue
-        column = Column(frame[name], empty.get(name, ()))
-        is_wanted = name in categories or (features is not None and name in chosen)
+        column = Column(frame[name], empty.get(name, ()), name in categories)
+        is_wanted = column.is_names or (features is not None and name in chosen)
         if not is_wanted and signs.is_id(column):
             ids[name] = column
-            roles[name] = tr("left out"), tr("It looks like row numbers or ids."), _keep(name)
+            roles[name] = tr("left out"), tr("It looks like row numbers or ids."), _keep(column)
         elif name in ignore or name not in chosen:
             roles[name] = tr("left out"), tr("You chose to leave it out."), ""
         else:
-            is_number = name not in categories and column.holds_numbers()
-            style = column.style(reader.decimal or ".", bool(decimal)) if is_number else None
+            style = column.style(reader.decimal or ".", is_stated=bool(decimal))
             spec, cells, roles[name] = _role(column, style, is_wanted)
             if spec:
                 specs.append(spec)
@@ -132,10 +132,10 @@ def load_table(
                 notes += _doubts(spec, cells, labels, sample)
     X, feature_names = _stack(specs, values)
     table = Table(X, labels, list(map(Verbatim, classes)), feature_names)
-    table.groups, grouped = signs.groups(ids, least=3 * len(classes))
+    table.groups, grouped = signs.groups(ids, labels)
     for name in grouped:
         why = tr("It is an id that repeats. Rows that share one stay in one part of the split.")
-        roles[name] = tr("left out"), why, _keep(name)
+        roles[name] = tr("left out"), why, roles[name][2]
     table.roles, table.notes = [(name, *role) for name, role in roles.items()], notes
     reading = {"names": names, "sheet": reader.sheet, "encoding": encoding}
     table.preparation = {"target": target, "columns": specs, "decimal": reader.decimal, **reading}
@@ -149,12 +149,12 @@ def features_of(
     from softmax_course.sheets import files
 
     specs, names, decimal = (preparation[part] for part in ("columns", "names", "decimal"))
-    wanted = [spec["name"] for spec in specs]
+    wanted, target = [spec["name"] for spec in specs], preparation["target"]
     if isinstance(rows, str | os.PathLike):
         as_text = [s["name"] for s in specs if s["role"] == "category" or s["decimal"] != decimal]
-        unlabelled = [name for name in names or [] if not matches(name, [preparation["target"]])]
+        unlabelled = [name for name in names or [] if not matches(name, [target])]
         layouts = [None, names, unlabelled]
-        reader = files.Reader(wanted, as_text, layouts, preparation["encoding"], decimal)
+        reader = files.Reader([*wanted, target], as_text, layouts, preparation["encoding"], decimal)
         frame = reader.read(Path(rows).expanduser(), preparation["sheet"])
     else:
         frame = files.from_dicts(conform(rows, "rows", Sequence[Mapping[Name, object]]), wanted)
@@ -214,8 +214,7 @@ def _role(
             ).format(len(kinds), some(kinds, 2))
             if is_wanted:
                 raise ValueError(f"{name!r}: {why} " + tr("The limit is {}.").format(most))
-            change = f"categories=[{name!r}]" if len(kinds) <= _MAX_CATEGORIES else ""
-            return {}, np.empty(0), (tr("left out"), why, change)
+            return {}, np.empty(0), (tr("left out"), why, _keep(column))
         spec |= {"role": "category", "values": kinds}
         values = _values(column, spec)
         is_constant = is_mark = len(kinds) < 2
@@ -224,10 +223,12 @@ def _role(
     spec["tick"] = bool(is_mark and gaps)
     if gaps == len(values):
         return {}, values, (tr("left out"), tr("It is empty."), "")
+    if not is_wanted and len(values) - gaps <= (len(values) / 2 if is_unnamed(name) else 1):
+        return {}, values, (tr("left out"), tr("It is nearly empty."), _keep(column))
     if spec["tick"]:
         role, why = tr("tick"), tr("It has one value, read as 1. An empty cell is read as 0.")
     elif is_constant and not is_wanted:
-        return {}, values, (tr("left out"), tr("It never changes."), _keep(name))
+        return {}, values, (tr("left out"), tr("It never changes."), _keep(column))
     why += " " + tr("12% is read as 0.12.") if unit == "%" else ""
     why += " " + tr("Empty cells: {:,}.").format(gaps) if gaps else ""
     return spec, values, (role, why, change)
@@ -242,11 +243,8 @@ def _values(column: Column, spec: _Spec) -> np.ndarray:
 
 
 def _doubts(spec: _Spec, values: np.ndarray, labels: np.ndarray, sample: np.ndarray) -> list[str]:
-    name = spec["name"]
-    if spec["role"] == "number":
-        notes = signs.odd_numbers(name, values)
-    else:
-        notes = signs.spellings(name, spec["values"])
+    name, kinds = spec["name"], spec.get("values")
+    notes = signs.spellings(name, kinds) if kinds else signs.odd_numbers(name, values)
     if signs.tells(values[sample], labels[sample]):
         text = tr(
             "The column {!r} alone gives the answer away. If it would not be known before the "
@@ -285,5 +283,6 @@ def _listed(kinds: list[str], merged: list[str]) -> str:
     return text + " " + tr("Counted as one: {}.").format(some(merged)) if merged else text
 
 
-def _keep(name: str) -> str:
-    return f"features=[…, {name!r}]"
+def _keep(column: Column) -> str:
+    can_be_used = column.is_parsed or len(column.sample) <= _MAX_CATEGORIES
+    return f"features=[…, {column.name!r}]" if can_be_used else ""

@@ -128,6 +128,7 @@ SAME = {
     "full-width digits": TEXT.replace("3", "３"),
     "a zero-width space": TEXT.replace("Dream", "Dream\u200b", 1),
     "details that name the target": "Target,species\n" + TEXT,
+    "a quote that closes at a line's start": 'x,"y\n";z\n' + TEXT,
     "quoted empty rows": TEXT + '"",""\n',
     "xlsx": workbook(ROWS),
     "xlsx of text": workbook(ROWS, typed=False),
@@ -172,7 +173,9 @@ def test_a_legacy_encoding_names_its_argument(load, encoding, name):
     np.testing.assert_array_equal(found.X, CLEAN.X)
 
 
-@pytest.mark.parametrize("cell", ["37S0", "3750 g", "3.7.5", "-", "inf", "3_750", "37²", "12%"])
+@pytest.mark.parametrize(
+    "cell", ["37S0", "3,750", "3750 g", "3.7.5", "-", "inf", "3_750", "37²", "12%"]
+)
 def test_a_mistyped_number_names_its_column_and_row(load, cell):
     rows = [["Penguins"], [], *edited(100, "body_mass_g", cell)]
     for content in [text(rows), *([workbook(rows)] if cell == "37S0" else [])]:
@@ -197,7 +200,7 @@ def test_numbers_that_are_names_can_be_declared(load):
 
 
 USELESS = {
-    "name": (lambda i: f"bird {i}", "344 different values"),
+    "nickname": (lambda i: f"bird {i}", "344 different values"),
     "date": (lambda i: f"2008-{i % 12 + 1:02}-{i % 28 + 1:02}", "84.*dates"),
     "day": (lambda i: f"{i % 28 + 1}.{i % 12 + 1}.2008", "84.*dates"),
     "number": (lambda i: i + 1, "row numbers"),
@@ -205,6 +208,7 @@ USELESS = {
     "RingID": (lambda i: i * 7919 % 10007, "ids"),
     "planet": (lambda i: "Earth", "never change"),
     "legs": (lambda i: 2, "never change"),
+    "remark": (lambda i: "ill" * (i == 5), "nearly empty"),
     "notes": (lambda i: "", "empty"),
 }
 
@@ -301,7 +305,6 @@ REFUSED = {
     "unknown sheet": (workbook(ROWS[:3]), {"sheet": "x"}, "no sheet 'x'.*'Sheet'"),
     "sheet of a text": (TEXT, {"sheet": "x"}, "Only a workbook"),
     "unknown ignore": (TEXT, {"ignore": "mass"}, "no column 'mass'"),
-    "comma, two ways": (text(edited(9, "year", "2,007")), {}, "'year'.*'2,007'.*two ways"),
     "point, two ways": (DECIMAL_COMMAS.replace(";2007", ";2.007"), {}, "'2.007'.*two ways"),
     "wrong decimal": (TEXT, {"decimal": ","}, r'row 2.*decimal="\."'),
     "two currencies": (text(made(x=["$1", "$2", "€3"])), {}, "row 4 has '€3'"),
@@ -376,6 +379,16 @@ def test_na_is_a_region_even_where_it_fills_the_top_of_the_file(load):
     content = with_column("region", lambda i: ["NA", "EU", "APAC"][i // 120])
     assert list(load(content).X[0, :3]) == [0, 0, 1]
     assert np.isnan(load(content, missing="NA").X[0, :2]).all()
+    content = text(made(region=["NA", "Europe", "Asia"], zip=["NA", 1, 2]))
+    assert np.isnan(load(content).X[0, 1:]).all()
+    found = load(content, categories=["region", "zip"])
+    np.testing.assert_array_equal(found.X[0, 1:], [0, 0, 1, np.nan, np.nan])
+
+
+def test_whole_numbers_among_codes_are_codes_but_measurements_are_not(load):
+    assert "boat=B" in load(text(made(boat=[1, 2, 3, 4, "A", "B"]))).feature_names
+    with pytest.raises(ValueError, match=r"missing=\['ND'\]"):
+        load(text(made(lead=[1.5, 2, 3, 4, "ND", "LOW"])))
 
 
 def test_tickets_are_not_mistyped_numbers(load):
@@ -407,6 +420,11 @@ def test_an_id_is_no_feature_and_a_repeated_one_makes_groups(load, name):
     else:
         assert len(set(found.groups)) == 60 / size
         assert not np.ptp(found.groups.reshape(-1, size), axis=1).any()
+
+
+def test_ids_typed_as_text_and_subjects_who_have_every_class(load):
+    found = load(workbook(made(entry=str, user_id=range(4)), typed=False))
+    assert found.feature_names == ["noise"] and list(found.groups[:5]) == [0, 1, 2, 3, 0]
 
 
 def test_several_ids_and_gaps_in_one(load):
@@ -459,12 +477,16 @@ def test_missing_empties_a_value_in_every_column_or_in_one(load):
 def test_names_for_a_file_with_no_header(load):
     with pytest.raises(ValueError, match="names="):
         load(text(ROWS[1:]), name="t.data")
-    assert_is_clean(load(workbook(ROWS[1:]), names=ROWS[0]))
+    assert len(load(workbook(made()[1:]), names=["species", "noise"]).X) == 60
     found = load(text(ROWS[1:]), name="t.data", names=ROWS[0])
     assert_is_clean(found)
     for rows in (ROWS, [row[1:] for row in ROWS[1:]]):  # with a header; without the target
         load.path.write_text(text(rows), encoding="utf-8")
         np.testing.assert_array_equal(features_of(load.path, found.preparation), CLEAN.X)
+
+
+def test_a_cell_that_equals_one_of_names_is_no_header(load):
+    assert len(load(text(made(x=["x", "y"])[1:]), names=["species", "noise", "x"]).X) == 60
 
 
 def test_the_sheet_that_has_the_target_or_the_one_named(load):
@@ -496,7 +518,7 @@ def test_merged_cells_fill_their_rows(load):
 @pytest.mark.parametrize("far", ["XFD1048576", "blank lines"])
 def test_memory_follows_the_filled_cells(load, far):
     if far == "blank lines":
-        content = text(made(**{f"x{i}": [1, 2] for i in range(50)})) + "\n" * 30_000
+        content = text(made(**{f"x{i}": [1, 2] for i in range(9)})) + "\n" * 50_000
     else:
         content = workbook(made(), edit=lambda sheet: sheet.__setitem__(far, "a note"))
     tracemalloc.start()
@@ -504,7 +526,7 @@ def test_memory_follows_the_filled_cells(load, far):
         found, peak = load(content), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(found.X) == 60 and peak < 5e6 and not found.notes
+    assert len(found.X) == 60 and peak < 3e6 and not found.notes
 
 
 def test_new_rows_are_read_by_name_as_the_table_was(load):

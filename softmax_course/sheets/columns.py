@@ -20,8 +20,9 @@ _CAPITALS = re.compile(r"(?!(TRUE|FALSE|YES|NO)$)[A-Z]{2,5}")
 class Column:
     """A pandas Series whose index numbers the rows, and more values that mean an empty cell."""
 
-    def __init__(self, series: Any, missing: Sequence[str] = ()) -> None:
+    def __init__(self, series: Any, missing: Sequence[str], is_names: bool = False) -> None:
         self.series, self.name, self.missing = series, series.name, list(missing)
+        self.is_names = is_names  # as the reader has said, whatever the cells look like
         self.is_parsed = series.dtype.kind in "iuf"
         self.empty = cells.EMPTY | set(missing)
 
@@ -37,10 +38,8 @@ class Column:
         counted = zip(found[:_SAMPLE], np.bincount(codes[codes >= 0]), strict=False)
         return Counter({cell: n for cell, n in counted if cells.tidy(cell) not in self.empty})
 
-    def holds_numbers(self) -> bool:
+    def _holds_numbers(self) -> bool:
         """Most rows or nearly all different cells do. But whole numbers among codes are codes."""
-        if self.is_parsed:
-            return True
         texts = [(cells.tidy(cell), n) for cell, n in self.sample.items()]
         counts = [n for text, n in texts if cells.marks(_UNIT.sub("", text))]
         codes = sum(
@@ -51,8 +50,18 @@ class Column:
         is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
         return is_most and (codes < 2 or any(re.fullmatch(r"-?\d+[.,]\d+", t) for t, _ in texts))
 
-    def style(self, usual: str, is_stated: bool) -> tuple[str, str]:
-        """The numbers' decimal mark and unit, in a file whose mark is `usual`."""
+    def plain_numbers(self) -> np.ndarray | None:
+        """The filled cells, if all are numbers that need no interpreting."""
+        texts = map(cells.tidy, [] if self.is_parsed else self._distinct[1])
+        if not all(text.isdecimal() or text in self.empty for text in texts):
+            return None
+        values = self.series.to_numpy(float) if self.is_parsed else self.numbers(".", "")
+        return values[~np.isnan(values)]
+
+    def style(self, usual: str, is_stated: bool) -> tuple[str, str] | None:
+        """The numbers' decimal mark and unit, in a file whose mark is `usual`. None for names."""
+        if self.is_names or not (self.is_parsed or self._holds_numbers()):
+            return None
         if self.is_parsed:
             return usual, ""
         mark = usual if is_stated else cells.decimal_mark(self._distinct[1])
@@ -60,10 +69,11 @@ class Column:
             point, comma = cells.number(cell, ".")[0], cells.number(cell, ",")[0]
             if abs(point - comma) > 0 and (abs(point) > abs(comma) or usual == ","):
                 text = tr(
-                    'In the column {!r}, {!r} can be read in two ways. Pass decimal="." for '
-                    '{:.15g}, or decimal="," for {:.15g}.'
+                    "In the column {!r}, row {} has {!r}, which can be read in two ways. Pass "
+                    'decimal="." for {:.15g}, or decimal="," for {:.15g}.'
                 )
-                raise ValueError(text.format(self.name, cell, point, comma))
+                place = self._first(self.series == cell)
+                raise ValueError(text.format(self.name, *place, point, comma))
         units = Counter(cells.number(cell, mark or usual)[1] for cell in self.sample)
         return mark or usual, max(units, key=units.__getitem__, default="")
 
@@ -78,7 +88,7 @@ class Column:
             values, units = (np.array(part)[codes] for part in read)
             is_empty = np.array([cells.tidy(cell) in self.empty for cell in found])[codes]
         for cell in self.missing:
-            is_empty = is_empty | (values == cells.number(cell)[0])
+            is_empty |= values == cells.number(cell, cells.decimal_mark([cell]) or ".")[0]
         if unit == "%":  # among percentages, a bare 12 may mean 12% or 1200%
             fits = (units == "%") | ((units == "") & (abs(values) <= 1))
         else:
@@ -107,6 +117,7 @@ class Column:
             counts[cells.tidy(cell)] += n
         texts = [text for text, _ in counts.most_common() if text not in self.empty]
         is_code = 2 * sum(bool(_CAPITALS.fullmatch(text)) for text in texts) > len(texts)
+        is_code |= self.is_names and not any(map(cells.marks, texts))
         if is_code and "NA" in counts and "NA" not in self.missing:
             texts.append("NA")  # beside EU and APAC
         texts.sort(key=lambda text: text != cells.fold(text))

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import compress, islice, zip_longest
+from itertools import chain, compress, islice, zip_longest
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -83,18 +83,6 @@ class Reader:
         return frame if len(named) == frame.shape[1] else frame.dropna(how="all", subset=named)
 
     def _text(self, path: Path) -> Any:
-        def records(separator: str) -> Iterator[tuple[int, list[str]]]:
-            with path.open(encoding=self.encoding) as file:
-                last = ""
-                lines = ((last := line.lstrip("\ufeff")) for line in file)
-                rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-                yield from ((n, row) for n, row in enumerate(rows, 1) if not _BLANK(last))
-
-        tops = {s: [row for _, row in islice(records(s), 2 * _TOP)] for s in ",;\t"}
-        separator, start, names = self._header(tops)
-        names = _unique(names, range(len(names)))
-        top = tops[separator][start:]
-        self.decimal = self.decimal or cells.decimal_mark(c for row in top for c in row) or "."
         filled, is_filled = io.BytesIO(), []  # pandas would make a whole row of a blank line
         with path.open(encoding=self.encoding) as file:
             while lines := file.readlines(2**16):
@@ -102,6 +90,13 @@ class Reader:
                 filled.write("".join(compress(lines, kept)).encode())
                 is_filled += kept
         rows = np.flatnonzero(is_filled) + 1
+        filled.seek(0)
+        lines = [line.decode("utf-8-sig") for line in islice(filled, 2 * _TOP)]
+        separators = [s for s in ",;\t" if s in "".join(lines)] or [","]
+        tops = {s: list(csv.reader(lines, delimiter=s, skipinitialspace=True)) for s in separators}
+        separator, start, names = self._header(tops)
+        names, top = _unique(names, range(len(names))), tops[separator][start:]
+        self.decimal = self.decimal or cells.decimal_mark(chain(*top)) or "."
         _check_shape(path, len(rows), len(names))
         as_text = {name for wanted in self.as_text for name in cells.matches(wanted, names)}
         for name, column in zip(names, zip_longest(*top, fillvalue=""), strict=False):
@@ -117,15 +112,21 @@ class Reader:
                 dtype=dict.fromkeys(as_text, object), na_values=empty, keep_default_na=False,
             )  # fmt: skip
         except (pd.errors.ParserError, pd.errors.ParserWarning):
-            for n, row in islice(records(separator), start, None):
+            for n, row in islice(self._records(path, separator), start, None):
                 if row[len(names) :] not in ([], [""]):
                     text = tr("{} has more cells than the header in line {}. Mend that row.")
                     raise _Refusal(text.format(path.name, n)) from None
             text = tr("{} has uneven rows, or a quotation mark that is not closed.")
             raise _Refusal(text.format(path.name)) from None
         if len(rows) != start + len(frame):  # a cell has several lines
-            rows = np.array([n for n, _ in records(separator)], int)
+            rows = np.array([n for n, _ in self._records(path, separator)], int)
         return frame.set_axis(rows[start:])
+
+    def _records(self, path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
+        """The filled rows with their numbers, the slow way."""
+        lines = path.read_text(self.encoding).lstrip("\ufeff").split("\n")
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return ((n, row) for n, row in enumerate(rows, 1) if not _BLANK(lines[rows.line_num - 1]))
 
     def _workbook(self, path: Path, sheet: str | None, is_required: bool) -> Any:
         from openpyxl import load_workbook
@@ -159,7 +160,7 @@ class Reader:
             text = tr("That is in the sheet {!r}. Choose with sheet= among {}.")
             raise _Refusal(f"{cause} {text.format(title, cells.some(titles))}")
         _, self.sheet, frame, top = max(tables, key=lambda table: table[0])
-        self.decimal = self.decimal or cells.decimal_mark(c for row in top for c in row) or "."
+        self.decimal = self.decimal or cells.decimal_mark(chain(*top)) or "."
         return frame.infer_objects()
 
     def _header(self, tops: Mapping[str, list[list[Any]]]) -> tuple[str, int, list[str]]:
@@ -171,7 +172,10 @@ class Reader:
         ]
         fullest = max((row for *_, row in rows), key=lambda row: sum(map(bool, row)), default=[])
         wanted = set(map(cells.key, map(cells.tidy, self.wanted)))
-        headers = [row for row in rows if wanted.intersection(map(cells.key, row[2]))]
+        least = (
+            (len(wanted) - 1) // 2 if any(self.layouts) else 0
+        )  # a cell of data may equal a name
+        headers = [row for row in rows if len(wanted & set(map(cells.key, row[2]))) > least]
         if None in self.layouts and headers:
             return max(headers, key=lambda row: _likeness(row[2], wanted))
         for names in filter(None, self.layouts):
@@ -269,7 +273,9 @@ def check_header(frame: Any, target: str) -> None:
     if f"{target} #2" in frame:
         raise ValueError(tr("Several columns are called {!r}. Rename them.").format(target))
     labels = frame[target]
-    again = [cell for cell in labels.unique() if cells.key(cells.tidy(cell)) == cells.key(target)]
+    again = [
+        cell for cell in labels.unique()[:999] if cells.key(cells.tidy(cell)) == cells.key(target)
+    ]
     for n in [*frame.index[:1], *frame.index[labels.isin(again)][:1]]:
         row = frame.loc[n].dropna()
         repeats = sum(cells.key(cells.tidy(cell)) == cells.key(name) for name, cell in row.items())

@@ -10,10 +10,11 @@ from softmax_course.sheets import cells
 from softmax_course.sheets.columns import Column, grouped
 
 # Names, as lower-case words. The first always mean an id, and the others if it has many values.
-_ID = re.compile(r"\b(id|idx|uuid|guid|identifier)\b|[编序学工]号")
+_ID = re.compile(r"\b([psu]?id|idx|uuid|guid|identifier)\b|[编序学工]号")
 _ID_IF_MANY = re.compile(
     r"\b(no|nr)$|^(index|row|record|serial|sample|case|subject|patient|participant|respondent|"
-    r"person|customer|client|user|student|employee) ?(id|number|num|code|name|key|index)?$"
+    r"person|individual|customer|client|user|student|employee|name|姓名|患者)"
+    r" ?(id|number|num|code|name|key|index)?$"
 )
 _ID_IF_UNIQUE = re.compile(r"\b(number|num|code|key)$|^unnamed|^$")
 _DATE = re.compile(r"\b(date|dob)\b|日期")
@@ -26,11 +27,9 @@ def _words(name: str) -> str:
 
 def is_id(column: Column) -> bool:
     """By its name, or by values that count the rows or the subjects."""
-    words, known = _words(column.name), column.series.to_numpy() if column.is_parsed else None
-    if known is not None:
-        known = known[~np.isnan(known)]
-        if not known.size or (known != np.rint(known)).any():
-            return False
+    words, known = _words(column.name), column.plain_numbers()
+    if known is not None and (not known.size or (known != np.rint(known)).any()):
+        return False
     if _ID.search(words):
         return True
     if known is None:  # P001, P002 and so on have one shape
@@ -39,7 +38,7 @@ def is_id(column: Column) -> bool:
         is_serial = len(shapes) == 1 and re.fullmatch(r"[A-Za-z][^0]*00+", shapes.pop())
         return len(texts) > 10 and bool(is_serial or _ID_IF_MANY.search(words))
     values, counts = np.unique(known, return_counts=True)
-    if len(values) > 10 and _ID_IF_MANY.search(words):
+    if _ID_IF_MANY.search(words) and (len(values) > 10 or counts.max() == 1):
         return True
     if counts.max() == 1 and _ID_IF_UNIQUE.search(words):
         return len(values) > 10 or cells.is_unnamed(column.name)
@@ -50,10 +49,10 @@ def is_id(column: Column) -> bool:
     return bool(np.median(np.diff(values)) <= (min(10, len(values) / 12) if is_sorted else 1))
 
 
-def groups(ids: Mapping[str, Column], least: int) -> tuple[np.ndarray | None, list[str]]:
+def groups(ids: Mapping[str, Column], labels: np.ndarray) -> tuple[np.ndarray | None, list[str]]:
     """One number for the rows that share an id, and the ids that count.
 
-    An id does not count if it would leave under `least` groups, or most rows in one.
+    An id does not count if it would put most rows in one group, or most classes in under three.
     """
     found: np.ndarray | None = None
     names = []
@@ -64,7 +63,9 @@ def groups(ids: Mapping[str, Column], least: int) -> tuple[np.ndarray | None, li
         joined = np.where(codes < 0, np.arange(len(codes)) + codes.max() + 1, codes)
         joined = joined if found is None else _join(found, joined)
         _, joined, sizes = np.unique(joined, return_inverse=True, return_counts=True)
-        if len(sizes) >= least and 2 * sizes.max() <= len(joined):
+        classes = labels.max() + 1
+        per_class = np.bincount(np.unique(joined * classes + labels) % classes)
+        if np.median(per_class) >= 3 and 2 * sizes.max() <= len(joined):
             found = joined
             names.append(name)
     return found, names
