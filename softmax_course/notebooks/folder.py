@@ -30,9 +30,10 @@ class Folder:
     def fill(self, solutions: bool, teacher: bool, update: bool, colab: str) -> None:
         """`solutions` says whether the lessons get theirs, and `teacher` the problem sets."""
         self.path.mkdir(parents=True, exist_ok=True)
+        print(tr("Lessons in {}").format(self.path))
         colab = colab or copies.shared_source(self.notebooks())  # a folder for Colab stays one
-        heading = tr("Copies for Colab in {}, which install the course from {}")
-        print((heading if colab else tr("Lessons in {}")).format(self.path, colab))
+        if colab:
+            print(tr("New copies are for Colab, and install the course from {}").format(colab))
         for folder in (self.path, self.path / copies.HOMEWORK):
             with suppress(OSError):
                 files.sweep(folder)

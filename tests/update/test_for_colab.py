@@ -26,7 +26,7 @@ def test_it_has_colabs_kernel_and_no_link_to_a_file(colab):
 
 def test_a_plain_update_keeps_it_for_colab_and_adds_more_of_its_kind(colab):
     before = valid(colab.copy)
-    assert colab.command().splitlines()[1:] == [f"  kept   {NAME}"]
+    assert colab.command().splitlines()[2:] == [f"  kept   {NAME}"]
     with colab.student() as cells:
         cells["a1"].source = before["a1"].source = ANSWER
     colab.reword()
