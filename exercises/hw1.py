@@ -149,10 +149,12 @@ ALLOWED_SOFTMAX = Code(
             [[True, False, True], [False, True, True], [True, True, False]],
         ),
         Case([[0.7, -2.0, 1.2, 3.0]], [[False, True, False, False]]),
-        Case([[1000.0, 1001.0, 999.0]], [[True, True, False]]),
-        Case([[0.0, 900.0, 1.0]], [[True, False, True]]),
-        Case([[-3000.0, -3001.0, -2999.0]], [[True, True, False]]),
-        Case([[-3000.0, -3001.0, -2999.0], [1.0, 2.0, 3.0]], [[True, True, False]] * 2),
+        Case([[1000.0, 1001.0, 999.0]], [[True, True, False]], extreme=True),
+        Case([[0.0, 900.0, 1.0]], [[True, False, True]], extreme=True),
+        Case([[-3000.0, -3001.0, -2999.0]], [[True, True, False]], extreme=True),
+        Case(
+            [[-3000.0, -3001.0, -2999.0], [1.0, 2.0, 3.0]], [[True, True, False]] * 2, extreme=True
+        ),
     ],
     [
         Mistake(
@@ -178,11 +180,7 @@ ALLOWED_SOFTMAX = Code(
             "should be applied once, to logits.",
             lambda O, allowed: softmax(softmax(O) * allowed),
         ),
-        Mistake(
-            "whole_array",
-            says.WHOLE_ARRAY,
-            lambda O, allowed: wrong_softmax.whole_array(_masked(O, allowed)),
-        ),
+        *wrong_softmax.of_axes(lambda wrong: lambda O, allowed: wrong(_masked(O, allowed))),
         Mistake(
             "forbidden_in_shift",
             "A forbidden logit that is far above the rest spoils your result. Leave the forbidden "
@@ -337,9 +335,9 @@ MERGED_CLASSES = Code(
         Case([[0.5, -1.0, 2.0, 1.5], [-3.0, 0.0, -2.0, 0.4]], [1, 0, 1, 0]),
         Case(_rng.normal(0, 2, (3, 5)).round(1), [2, 0, 2, 1, 2]),
         Case(_rng.normal(0, 2, (2, 10)).round(1), [0, 1, 0, 1, 0, 2, 0, 2, 3, 2]),
-        Case([[1000.0, 1001.0, 999.0]], [0, 1, 0]),
-        Case([[0.0, -800.0, -801.0]], [0, 1, 1]),
-        Case([[-2000.0, -2001.0, -1000.0], [1.0, 2.0, 3.0]], [0, 0, 1]),
+        Case([[1000.0, 1001.0, 999.0]], [0, 1, 0], extreme=True),
+        Case([[0.0, -800.0, -801.0]], [0, 1, 1], extreme=True),
+        Case([[-2000.0, -2001.0, -1000.0], [1.0, 2.0, 3.0]], [0, 0, 1], extreme=True),
     ],
     [
         Mistake(
@@ -435,7 +433,7 @@ WANTED_ENTROPY = Code(
     "The temperature for a wanted entropy",
     _temperature,
     [
-        Case(logits, wanted, within=(0.01, 0))
+        Case(logits, wanted, within=(0.01, 0), extreme=max(logits) > 100)
         for logits, wanted in [
             ([2.0, 1.0, -1.0], 0.5),
             ([4.0, -3.0, 0.5, 1.0], 1.0),

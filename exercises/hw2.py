@@ -125,9 +125,9 @@ SMOOTHED_LOSS = Code(
         Case([[0.5, -1.0, 2.0, 0.1], [-3.0, 0.0, -2.0, 1.4]], [2, 0], 0.2),
         Case([[1.0, 2.5, 0.3], [-0.4, 1.1, 3.0], [2.2, -1.5, 0.7]], [1, 1, 0], 0.1),
         Case([[0.3, -0.8], [1.5, 2.0], [-1.0, 0.6]], [1, 0, 1], 0.0),
-        Case([[1000.0, 1001.0, 999.0]], [0], 0.1),
-        Case([[0.0, -800.0]], [0], 0.1),
-        Case([[-2000.0, -2001.0], [1.0, 3.0]], [0, 1], 0.2),
+        Case([[1000.0, 1001.0, 999.0]], [0], 0.1, extreme=True),
+        Case([[0.0, -800.0]], [0], 0.1, extreme=True),
+        Case([[-2000.0, -2001.0], [1.0, 3.0]], [0, 1], 0.2, extreme=True),
     ],
     [
         *(Mistake(id, text, partial(_loss, target=wrong)) for id, text, wrong in _WRONG_TARGETS),
@@ -149,6 +149,7 @@ SMOOTHED_LOSS = Code(
             lambda O, y, s: _loss(O, y, s) / O.shape[1],
         ),
         Mistake("no_softmax", says.NO_SOFTMAX, partial(_loss, log_p=lambda O: O)),
+        *wrong_softmax.of_axes(lambda wrong: partial(_loss, log_p=lambda O: np.log(wrong(O)))),
         Mistake(
             "no_log",
             "You weighted the probabilities themselves. Cross-entropy weights their logarithms.",
@@ -219,7 +220,7 @@ SMOOTHED_GRADIENTS = Code(
     _smoothed_gradients,
     [
         *(Case(*batch, s) for batch, s in zip(_BATCHES, [0.2, 0.3, 0.1, 0.0], strict=True)),
-        Case(*_LARGE, 0.1),
+        Case(*_LARGE, 0.1, extreme=True),
     ],
     [
         *(
@@ -245,6 +246,7 @@ SMOOTHED_GRADIENTS = Code(
         Mistake(
             "no_shift", _NOT_STABLE, partial(_smoothed_gradients, predict=wrong_softmax.unshifted)
         ),
+        *wrong_softmax.of_axes(lambda wrong: partial(_smoothed_gradients, predict=wrong)),
     ],
     parts=("dW", "db"),
     without=_OURS,
@@ -303,7 +305,7 @@ WEIGHTED_GRADIENTS = Code(
     "The gradient with class weights",
     _weighted,
     [
-        Case(*batch, class_weights)
+        Case(*batch, class_weights, extreme=batch is _LARGE)
         for batch, class_weights in zip(
             [*_BATCHES, _LARGE],
             [[1.0, 3.0], [0.5, 2.0, 4.0], [2.0, 0.3, 5.0, 1.5], [1.0, 2.5, 0.5], [3.0, 1.0]],
@@ -527,8 +529,7 @@ OWN_TRAINING = Code(
         Case(made_up_images, 15.0, 0.8, 3, 4, 0.2),
         Case(made_up_images, 16.0, 1.5, 1, 2, 0.0),
         Case(without_class_1, 4.0, 0.5, 1, 2, 0.1),
-        # The 255.0 makes this an extreme case, which the search for a mistake leaves aside.
-        Case(fashion_mnist, 255.0, 0.1, 1, 100, 0.1, within=(0.002, 0)),
+        Case(fashion_mnist, 255.0, 0.1, 1, 100, 0.1, within=(0.002, 0), extreme=True),
     ],
     [
         Mistake(

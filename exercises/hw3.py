@@ -52,8 +52,8 @@ TEMPERATURE_SCALING = Code(
         ),
         Mistake(
             "first_temperature",
-            "You always choose the first temperature. Are you comparing something that the "
-            "temperature cannot change, such as the accuracy?",
+            "You always choose the first temperature. Does what you compare change with the "
+            "temperature, and can it beat the value that your search starts from?",
             partial(_calibrate, loss=lambda O, y: -accuracy(O, y)),
         ),
         Mistake(
@@ -304,10 +304,7 @@ ALARM_THRESHOLD = Code(
             "could_be_higher",
             "The precision is right, but a higher threshold gives the same alarms. A score that "
             "equals the threshold raises an alarm too.",
-            lambda s, y, wanted: (
-                (cut := _cut(s, y, wanted)) - 0.001,
-                y[s >= cut].mean(),
-            ),
+            lambda s, y, wanted: ((cut := _cut(s, y, wanted)) - 0.001, y[s >= cut].mean()),
             lambda got, want, s, y, wanted: (
                 np.array_equal(s > got[0], s >= want[0]) and np.isclose(got[1], want[1])
             ),
@@ -363,14 +360,14 @@ SETTLED_WEIGHT = Question(
         ),
         Mistake(
             "twice_as_strong",
-            "w is right, and λ is twice the right one. Did you penalise both weights, and take the "
-            "mean of the two losses?",
+            "w is right, but λ is too large. Did you penalise both weights, and take the mean of "
+            "the two losses?",
             [_W, 0.4 / _W],
         ),
         Mistake(
             "half_as_strong",
-            "w is right, and λ is half the right one. Did you keep the half in the penalty, and "
-            "the factor that the chain rule gives the loss?",
+            "w is right, but λ is too small. Did you keep the half in the penalty, and the "
+            "factor that the chain rule gives the loss?",
             [_W, 0.1 / _W],
         ),
         Mistake(

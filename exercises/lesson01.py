@@ -84,7 +84,7 @@ ONE_HOT = Code(
             "Some rows have no 1. Does every label get its turn before the function returns?",
             lambda y, K: one_hot(y, K) * (np.arange(len(y)) == 0)[:, None],
             lambda got, want, y, K: (
-                got.shape == want.shape and np.isin(got, [0, 1]).all() and (got <= want).all()
+                np.array_equal(got, want * got.any(axis=1, keepdims=True)) and got.any()
             ),
         ),
         Mistake(
@@ -163,6 +163,12 @@ PICK_CLASSES = Code(
         Mistake("lowest", says.LOWEST, lambda s: s.argmin(axis=1)),
         Mistake("off_by_one", says.COUNTS_FROM_ONE, lambda s: s.argmax(axis=1) + 1),
         Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda s: np.abs(s).argmax(axis=1)),
+        Mistake(
+            "wrong_start",
+            says.ALL_NEGATIVE,
+            lambda s: s.clip(0).argmax(axis=1),
+            lambda got, want, s: got.shape == want.shape and (s[got != want] < 0).all(),
+        ),
     ],
 )
 

@@ -2,8 +2,6 @@
 
 from helpers.exercises import Case, Code, Mistake, Question
 
-from . import messages as says
-
 SCORE_BY_HAND = Question(
     "score_by_hand",
     "A score by hand",
@@ -41,7 +39,7 @@ LINEAR = Code(
         ),
         Mistake(
             "elementwise",
-            says.ELEMENTWISE,
+            "* multiplies entry by entry and adds nothing up. You need the matrix product.",
             lambda X, W, b: X * W + b,
         ),
         Mistake(

@@ -1,7 +1,5 @@
 """Exercises of 03_softmax."""
 
-from functools import partial
-
 import numpy as np
 
 from helpers.exercises import Case, Code, Mistake, Question
@@ -9,7 +7,6 @@ from helpers.model import softmax
 
 from . import messages as says
 from . import wrong_softmax
-from .wrong_softmax import COLUMNS, EVERYTHING, ROWS
 
 DIVIDE_BY_SUM = Question(
     "divide_by_sum",
@@ -110,38 +107,15 @@ SOFTMAX = Code(
         Case([[1.0, 2.0], [3.0, 5.0]]),
         Case([1.0, 2.0, 4.0]),
         Case([[0.5, -1.0, 2.0], [1.0, 1.0, -3.0]]),
-        Case([[1000.0, 1001.0]]),
-        Case([[-1000.0, -1001.0]]),
-        Case([[0.0, 1.0], [1000.0, 1001.0]]),
-        Case([[0.0, 30000.0]], within=(1e-14, 1e-200)),  # exactly [0, 1] in any precision
-        Case([[0.0, -70.0]], within=(1e-3, 0)),
+        Case([[1000.0, 1001.0]], extreme=True),
+        Case([[-1000.0, -1001.0]], extreme=True),
+        Case([[0.0, 1.0], [1000.0, 1001.0]], extreme=True),
+        Case([[0.0, 30000.0]], within=(1e-14, 1e-200), extreme=True),  # [0, 1] in any precision
+        Case([[0.0, -70.0]], within=(1e-3, 0), extreme=True),
         Case([[3.0], [-2.0]]),
     ],
     [
-        *(
-            Mistake(
-                "missing_keepdims",
-                says.MISSING_KEEPDIMS,
-                partial(wrong_softmax.with_axes, shift=shift, total=total),
-            )
-            for shift, total in wrong_softmax.NO_KEEPDIMS
-        ),
-        *(
-            Mistake(
-                "wrong_axis",
-                says.WRONG_AXIS,
-                partial(wrong_softmax.with_axes, shift=shift, total=total),
-            )
-            for shift, total in [(COLUMNS, COLUMNS), (ROWS, COLUMNS), (COLUMNS, ROWS)]
-        ),
-        *(
-            Mistake(
-                "whole_array",
-                says.WHOLE_ARRAY,
-                partial(wrong_softmax.with_axes, shift=shift, total=EVERYTHING),
-            )
-            for shift in (EVERYTHING, ROWS)
-        ),
+        *wrong_softmax.of_axes(lambda wrong: wrong),
         Mistake(
             "no_shift",
             "The formula is right, but exp overflows on large logits, and infinity divided by "

@@ -1,7 +1,6 @@
 """Exercises of 04_cross_entropy."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -19,10 +18,6 @@ def _true(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
 def _loss_after(squash: Callable[[np.ndarray], np.ndarray]) -> Callable[..., float]:
     """Cross-entropy with `squash` where softmax should be."""
     return lambda o, y: -np.log(_true(squash(o), y)).mean()
-
-
-def _log_total(o: np.ndarray) -> np.ndarray:
-    return np.logaddexp.reduce(o, axis=-1, keepdims=True)
 
 
 STARTING_LOSS = Question(
@@ -105,43 +100,18 @@ LOG_SOFTMAX = Code(
         Case([[1.0, 2.0], [3.0, 5.0]]),
         Case([1.0, 2.0, 4.0]),
         Case([[0.5, -1.0, 2.0], [1.0, 1.0, -3.0]]),
-        Case([[0.0, -800.0]]),
-        Case([[1000.0, 1001.0]]),
-        Case([[0.0, 1.0], [1000.0, 1001.0]]),
-        Case([[0.0, 30000.0]]),
+        Case([[0.0, -800.0]], extreme=True),
+        Case([[1000.0, 1001.0]], extreme=True),
+        Case([[0.0, 1.0], [1000.0, 1001.0]], extreme=True),
+        Case([[0.0, 30000.0]], extreme=True),
     ],
     [
-        Mistake("log_of_probability", says.LOG_OF_PROBABILITY, lambda o: np.log(softmax(o))),
-        Mistake(
-            "no_shift", says.NO_SHIFT, lambda o: o - np.log(np.exp(o).sum(axis=-1, keepdims=True))
-        ),
-        Mistake(
-            "one_shift_for_all",
-            says.ONE_SHIFT_FOR_ALL,
-            lambda o: (s := o - o.max()) - np.log(np.exp(s).sum(axis=-1, keepdims=True)),
-        ),
-        Mistake(
-            "half_shifted",
-            says.HALF_SHIFTED,
-            lambda o: log_softmax(o) + o.max(axis=-1, keepdims=True),
-        ),
-        Mistake(
-            "half_shifted",
-            says.HALF_SHIFTED,
-            lambda o: log_softmax(o) - o.max(axis=-1, keepdims=True),
-        ),
-        Mistake("wrong_axis", says.WRONG_AXIS, lambda o: np.log(wrong_softmax.down_columns(o))),
-        Mistake("missing_keepdims", says.MISSING_KEEPDIMS, lambda o: o - _log_total(o)[..., 0]),
-        Mistake(
-            "missing_keepdims",
-            says.MISSING_KEEPDIMS,
-            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - _log_total(s)[..., 0],
-        ),
+        *wrong_softmax.of_logs(lambda wrong: wrong),
         Mistake("no_log", "These are the probabilities, not their logarithms.", softmax),
         Mistake(
             "sum_not_logged",
             "The logarithm of a quotient is a difference of two logarithms. The sum needs its own.",
-            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - np.exp(_log_total(s)),
+            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - np.exp(s).sum(-1, keepdims=True),
         ),
         Mistake(
             "clipped",
@@ -154,12 +124,6 @@ LOG_SOFTMAX = Code(
             "These are the shifted logits. The term that comes from the denominator of softmax is "
             "missing.",
             lambda o: o - o.max(axis=-1, keepdims=True),
-        ),
-        Mistake("whole_array", says.WHOLE_ARRAY, lambda o: o - _log_total(o.ravel())),
-        Mistake(
-            "whole_array",
-            says.WHOLE_ARRAY,
-            lambda o: (s := o - o.max(axis=-1, keepdims=True)) - _log_total(s.ravel()),
         ),
     ],
 )
@@ -174,16 +138,17 @@ CROSS_ENTROPY = Code(
         Case([[1.0, 2.0], [6.0, 3.5]], [0, 1]),
         Case([[0.5, -1.0, 2.0], [1.0, 1.5, -3.0]], [2, 0]),
         Case([[0.3, 0.7], [0.9, 0.1], [0.4, 0.6]], [1, 1, 0]),
-        Case([[0.0, -800.0]], [1]),
-        Case([[0.0, -800.0]], [0]),
-        Case([[1000.0, 1001.0]], [0]),
-        Case([[0.0, 1.0], [-1000.0, -1002.0]], [0, 1]),
-        Case([[0.0, 30000.0]], [0]),
+        Case([[0.0, -800.0]], [1], extreme=True),
+        Case([[0.0, -800.0]], [0], extreme=True),
+        Case([[1000.0, 1001.0]], [0], extreme=True),
+        Case([[0.0, 1.0], [-1000.0, -1002.0]], [0, 1], extreme=True),
+        Case([[0.0, 30000.0]], [0], extreme=True),
     ],
     [
         Mistake(
             "mean_over_classes",
-            says.MEAN_OVER_CLASSES,
+            "You also divided by the number of classes. Only the true class counts, so divide by "
+            "the number of examples alone.",
             lambda o, y: cross_entropy(o, y) / o.shape[1],
         ),
         Mistake("wrong_log", says.WRONG_LOG, lambda o, y: cross_entropy(o, y) / np.log(2)),
@@ -239,52 +204,7 @@ CROSS_ENTROPY = Code(
             "already makes the classes compete.",
             lambda o, y: -np.log(np.abs(1 - one_hot(y, o.shape[1]) - softmax(o))).sum() / len(y),
         ),
-        Mistake("wrong_axis", says.WRONG_AXIS, _loss_after(wrong_softmax.down_columns)),
-        Mistake("whole_array", says.WHOLE_ARRAY, _loss_after(wrong_softmax.whole_array)),
-        Mistake(
-            "whole_array",
-            says.WHOLE_ARRAY,
-            _loss_after(
-                partial(
-                    wrong_softmax.with_axes,
-                    shift=wrong_softmax.ROWS,
-                    total=wrong_softmax.EVERYTHING,
-                )
-            ),
-        ),
-        *(
-            Mistake(
-                "missing_keepdims",
-                says.MISSING_KEEPDIMS,
-                _loss_after(partial(wrong_softmax.with_axes, shift=shift, total=total)),
-            )
-            for shift, total in wrong_softmax.NO_KEEPDIMS
-        ),
-        Mistake(
-            "half_shifted",
-            says.HALF_SHIFTED,
-            lambda o, y: cross_entropy(o, y) - o.max(axis=1).mean(),
-        ),
-        Mistake(
-            "half_shifted",
-            says.HALF_SHIFTED,
-            lambda o, y: cross_entropy(o, y) + o.max(axis=1).mean(),
-        ),
-        Mistake(
-            "log_of_probability",
-            says.LOG_OF_PROBABILITY,
-            _loss_after(softmax),
-        ),
-        Mistake(
-            "no_shift",
-            says.NO_SHIFT,
-            lambda o, y: (np.log(np.exp(o).sum(axis=1)) - _true(o, y)).mean(),
-        ),
-        Mistake(
-            "one_shift_for_all",
-            says.ONE_SHIFT_FOR_ALL,
-            lambda o, y: (np.log(np.exp(s := o - o.max()).sum(axis=1)) - _true(s, y)).mean(),
-        ),
+        *wrong_softmax.of_logs(lambda wrong: lambda o, y: -_true(wrong(o), y).mean()),
         Mistake(
             "clipped",
             says.CLIPPED,
@@ -314,7 +234,7 @@ ACCURACY = Code(
         Case([[-3.0, -1.0, -2.0], [0.3, 0.2, 0.1]], [1, 0]),
         Case([[1.0, 0.0, 2.0, 9.0]] * 5, [3, 0, 0, 1, 2]),
         Case([[1.0, 2.0]], [0]),
-        Case([[1000.0, 1001.0], [-1002.0, -1001.0]], [1, 1]),
+        Case([[1000.0, 1001.0], [-1002.0, -1001.0]], [1, 1], extreme=True),
         Case([[2.0, 0.0, 1.0], [0.0, 1.0, -1.0], [0.5, 0.0, -1.0], [-1.0, 2.0, 0.0]], [2, 1, 0, 1]),
     ],
     [
@@ -366,6 +286,7 @@ ACCURACY = Code(
             lambda o, y: (wrong_softmax.unshifted(o).argmax(axis=1) == y).mean(),
         ),
         Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda o, y: accuracy(np.abs(o), y)),
+        Mistake("wrong_start", says.ALL_NEGATIVE, lambda o, y: accuracy(o.clip(0), y)),
         Mistake("error_rate", says.ERROR_RATE, lambda o, y: (o.argmax(axis=1) != y).sum()),
         Mistake("error_rate", says.ERROR_RATE, lambda o, y: 100 * (o.argmax(axis=1) != y).mean()),
         Mistake(
@@ -388,7 +309,7 @@ ACCURACY = Code(
         Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: accuracy(o[:1], y[:1]) / len(y)),
         Mistake(
             "wrong_count",
-            says.WRONG_COUNT,
+            "You divided by the wrong count. It should be the number of examples.",
             lambda o, y: np.float64(accuracy(o, y) * len(y)) / (len(y) - 1),
         ),
         Mistake(

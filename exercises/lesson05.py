@@ -95,7 +95,7 @@ GRADIENTS = Code(
             np.arange(12.0).reshape(3, 4) % 5 / 4,
             [0.0, 1.0, 0.0, -1.0],
         ),
-        Case([[1.0], [-1.0]], [1, 1], [[3000.0, 1000.0]], [0.0, 0.0]),
+        Case([[1.0], [-1.0]], [1, 1], [[3000.0, 1000.0]], [0.0, 0.0], extreme=True),
     ],
     [
         Mistake(
@@ -104,11 +104,7 @@ GRADIENTS = Code(
             "batch size.",
             _then(lambda dW, db, n: (n * dW, n * db)),
         ),
-        Mistake(
-            "divided_twice",
-            says.DIVIDED_TWICE,
-            _then(lambda dW, db, n: (dW / n, db / n)),
-        ),
+        Mistake("divided_twice", says.DIVIDED_TWICE, _then(lambda dW, db, n: (dW / n, db / n))),
         Mistake(
             "wrong_count",
             says.MEAN_OVER_WRONG_AXIS,
@@ -172,20 +168,7 @@ GRADIENTS = Code(
             "- Y.",
             _from_errors(lambda o, Y: ((P := softmax(o)) - Y) * P * (1 - P)),
         ),
-        Mistake(
-            "wrong_axis",
-            says.WRONG_AXIS,
-            _from_errors(lambda o, Y: wrong_softmax.down_columns(o) - Y),
-        ),
-        Mistake(
-            "missing_keepdims",
-            says.MISSING_KEEPDIMS,
-            _from_errors(
-                lambda o, Y: (
-                    wrong_softmax.with_axes(o, wrong_softmax.ROWS, wrong_softmax.ROWS_DROPPED) - Y
-                )
-            ),
-        ),
+        *wrong_softmax.of_axes(lambda wrong: _from_errors(lambda o, Y: wrong(o) - Y)),
         Mistake(
             "width_from_labels",
             "The number of classes came from the labels present. A batch may lack a class, so "
@@ -195,13 +178,11 @@ GRADIENTS = Code(
             ),
         ),
         Mistake(
-            "no_shift",
-            says.NO_SHIFT,
-            _from_errors(lambda o, Y: wrong_softmax.unshifted(o) - Y),
+            "no_shift", says.NO_SHIFT, _from_errors(lambda o, Y: wrong_softmax.unshifted(o) - Y)
         ),
         Mistake(
             "took_a_step",
-            says.TOOK_A_STEP,
+            "These are updated weights. Return the gradients; the update is a separate step.",
             lambda X, y, W, b: (W - 0.1 * (g := gradients(X, y, W, b))[0], b - 0.1 * g[1]),
         ),
         Mistake(
@@ -218,11 +199,6 @@ GRADIENTS = Code(
             "probabilities_ignored",
             "Only the labels went into the gradient. The probabilities are missing.",
             _from_errors(lambda o, Y: -Y),
-        ),
-        Mistake(
-            "whole_array",
-            says.WHOLE_ARRAY,
-            _from_errors(lambda o, Y: wrong_softmax.whole_array(o) - Y),
         ),
         Mistake(
             "hard_predictions",
@@ -274,11 +250,11 @@ def _measured(difference: Callable[..., Any]) -> Callable[..., np.ndarray]:
     return lambda f, w, h: np.array([difference(f, w, nudge, h) for nudge in h * np.eye(len(w))])
 
 
-def _bowl(w: np.ndarray) -> float:
+def bowl(w: np.ndarray) -> float:
     return w[0] ** 3 + w[0] * w[1] ** 2
 
 
-def _log_sum_exp(w: np.ndarray) -> float:
+def log_sum_exp(w: np.ndarray) -> float:
     return np.log(np.exp(w).sum())
 
 
@@ -287,9 +263,9 @@ NUDGE_EACH = Code(
     "Measure a gradient",
     _measured(lambda f, w, nudge, h: (f(w + nudge) - f(w - nudge)) / (2 * h)),
     [
-        Case(_bowl, [1.0, 3.0], 0.5),
-        Case(_log_sum_exp, [2.0, 1.0, -1.0], 0.3),
-        Case(_log_sum_exp, [0.5, -0.7, 0.0, 1.2], 0.01),
+        Case(bowl, [1.0, 3.0], 0.5),
+        Case(log_sum_exp, [2.0, 1.0, -1.0], 0.3),
+        Case(log_sum_exp, [0.5, -0.7, 0.0, 1.2], 0.01),
     ],
     [
         Mistake(
@@ -297,6 +273,11 @@ NUDGE_EACH = Code(
             "All the entries were nudged together. Nudge one at a time, and hold the others still.",
             lambda f, w, h: (f(w + h) - f(w - h)) / (2 * h),
             lambda got, want, f, w, h: np.allclose(got, (f(w + h) - f(w - h)) / (2 * h)),
+        ),
+        Mistake(
+            "one_entry",
+            "f was given one entry of w. It needs the whole vector, with that one entry nudged.",
+            lambda f, w, h: [(f(x + h) - f(x - h)) / (2 * h) for x in w],
         ),
         Mistake(
             "one_sided",

@@ -101,22 +101,24 @@ def _divides_twice(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float)
 
 
 _DATA = [[1.0], [-2.0], [0.5], [3.0]], [1, 0, 0, 1], [[0.3, -0.2]], [0.1, 0.0]
+_WIDER = (
+    [[1.0, 0.5], [-1.0, 2.0], [0.0, 1.5]],
+    [2, 0, 1],
+    [[0.1, 0.0, -0.4], [0.3, 0.2, 0.0]],
+    [0.0, 0.2, -0.1],
+)
 
 ONE_EPOCH = Code(
     "one_epoch",
     "Write the loop",
     _epoch,
     [
-        Case(*_DATA, [[3, 0], [1, 2]], 0.5),
-        Case(*_DATA, (np.array([2, 1, 3]), np.array([0])), 0.2),
-        Case(
-            [[1.0, 0.5], [-1.0, 2.0], [0.0, 1.5]],
-            [2, 0, 1],
-            [[0.1, 0.0, -0.4], [0.3, 0.2, 0.0]],
-            [0.0, 0.2, -0.1],
-            [[2], [0], [1]],
-            0.3,
-        ),
+        Case(*map(np.array, data), [np.array(rows) for rows in batches], lr, as_given=True)
+        for data, batches, lr in [
+            (_DATA, [[3, 0], [1, 2]], 0.5),
+            (_DATA, [[2, 1, 3], [0]], 0.2),
+            (_WIDER, [[2], [0], [1]], 0.3),
+        ]
     ],
     [
         Mistake(
@@ -147,13 +149,10 @@ ONE_EPOCH = Code(
         Mistake(
             "uphill", says.UPHILL, lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches, -lr)
         ),
-        Mistake(
-            "divided_twice",
-            says.DIVIDED_TWICE,
-            _divides_twice,
-        ),
+        Mistake("divided_twice", says.DIVIDED_TWICE, _divides_twice),
     ],
     parts=("W", "b"),
+    in_place=True,
 )
 
 STEP_COUNT = Question(
@@ -269,7 +268,7 @@ OWN_LOOP = Code(
     "own_loop",
     "Your loop",
     partial(_in_order, _epoch),
-    [Case(*_DATA, 2, 0.5), Case(*_DATA, 3, 0.2), Case(*ONE_EPOCH.cases[-1].arguments[:4], 1, 0.3)],
+    [Case(*_DATA, 2, 0.5), Case(*_DATA, 3, 0.2), Case(*_WIDER, 1, 0.3)],
     [
         *(replace(m, example=partial(_in_order, m.example)) for m in ONE_EPOCH.mistakes),
         replace(
@@ -280,6 +279,7 @@ OWN_LOOP = Code(
         ),
     ],
     parts=("W", "b"),
+    in_place=True,
     without=["gradients", "softmax"],
 )
 

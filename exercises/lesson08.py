@@ -44,7 +44,8 @@ CONFUSION_MATRIX = Code(
     [
         Mistake(
             "counted_once",
-            says.COUNTED_ONCE,
+            "A pair that occurs several times was counted once. That happens with = 1, and also "
+            "with += 1 when the indices are arrays.",
             lambda y, p, K: _confusion(y, p, K) > 0,
         ),
         Mistake(

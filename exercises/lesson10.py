@@ -217,7 +217,7 @@ FLOOR = replace(
     CEILING,
     name="mend_floor",
     title="A loss with a floor",
-    cases=[case for case in CEILING.cases if np.abs(case.arguments[0]).max() < 50],
+    cases=[case for case in CEILING.cases if not case.extreme],
     mistakes=[m for m in CEILING.mistakes if m.id not in _OF_LARGE_LOGITS],
     starter=_loss_3,
 )

@@ -57,7 +57,7 @@ DECAYED_RATE = Code(
         ),
         Mistake(
             "floor_division",
-            "// rounds the fraction down to 0, so the rate never falls.",
+            "The rate never falls. Does a // round the fraction down to 0?",
             lambda lr, t, T: lr * (1 - t // T),
         ),
     ],

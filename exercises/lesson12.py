@@ -31,6 +31,17 @@ ONE_HOT_FEATURES = Code(
             "A postcode that is not in known has a 1 in the first column. Its row should be zeros.",
             lambda values, known: np.eye(len(known))[(values[:, None] == known).argmax(axis=1)],
         ),
+        Mistake(
+            "rows_missing",
+            "Rows are missing. A postcode that is not in known still gets a row, of zeros.",
+            lambda values, known: values[np.isin(values, known), None] == known,
+        ),
+        Mistake(
+            "unknown_postcode",
+            "It works until it meets a postcode that is not in known. That row should be zeros.",
+            lambda values, known: np.eye(len(known))[[list(known).index(v) for v in values]],
+            lambda got, want, values, known: not np.isin(values, known).all(),
+        ),
     ],
 )
 
@@ -88,6 +99,12 @@ BALANCED_ACCURACY = Code(
             "A class with no row in labels was counted with a recall of 0. Leave it out.",
             lambda labels, predicted: _recalls(labels, predicted).sum() / (labels.max() + 1),
         ),
+        Mistake(
+            "gap_in_classes",
+            "It works until a class number has no row in labels. Use only those that occur.",
+            lambda y, p: np.mean([(p[y == k] == k).mean() for k in range(y.max() + 1)]),
+            lambda got, want, labels, predicted: not np.bincount(labels).all(),
+        ),
     ],
 )
 
@@ -117,10 +134,14 @@ def _or_one(spread: np.ndarray) -> np.ndarray:
     return np.where(spread > 0, spread, 1)
 
 
+def _standardise(seen: np.ndarray, new: np.ndarray) -> np.ndarray:
+    return (new - seen.mean(axis=0)) / _or_one(seen.std(axis=0))
+
+
 STANDARDISE = Code(
     "standardise",
     "Standardise new rows",
-    lambda seen, new: (new - seen.mean(axis=0)) / _or_one(seen.std(axis=0)),
+    _standardise,
     [
         Case([[1.5, -20.0, 0.3], [4.0, 35.0, 0.1], [2.0, 5.0, 0.8]], [[3.0, 10.0, 0.2]]),
         Case(
@@ -133,7 +154,15 @@ STANDARDISE = Code(
         Mistake(
             "own_statistics",
             "The mean and the standard deviation came from new. Take both from seen.",
-            lambda seen, new: (new - new.mean(axis=0)) / _or_one(new.std(axis=0)),
+            lambda seen, new: _standardise(new, new),
+        ),
+        *(
+            Mistake("own_statistics", "new had a part in the mean or in s. Use seen alone.", wrong)
+            for wrong in [
+                lambda seen, new: (new - new.mean(axis=0)) / _or_one(seen.std(axis=0)),
+                lambda seen, new: (new - seen.mean(axis=0)) / _or_one(new.std(axis=0)),
+                lambda seen, new: _standardise(np.vstack([seen, new]), new),
+            ]
         ),
         Mistake(
             "whole_table",
@@ -147,16 +176,29 @@ STANDARDISE = Code(
             lambda seen, new: (new - seen.mean(axis=0)) / _or_one(seen.var(axis=0)),
         ),
         Mistake(
+            "sample_std",
+            "Your s divides by n - 1. numpy's std divides by n.",
+            lambda seen, new: (new - seen.mean(axis=0)) / _or_one(seen.std(axis=0, ddof=1)),
+        ),
+        Mistake(
+            "small_spread",
+            "Every s below 1 was raised to 1. Only an s of 0 should be.",
+            lambda seen, new: (new - seen.mean(axis=0)) / seen.std(axis=0).clip(1),
+        ),
+        Mistake(
             "not_centred",
             "The columns are divided, but their means were not subtracted first.",
             lambda seen, new: new / _or_one(seen.std(axis=0)),
         ),
         Mistake(
             "constant_column",
-            "A column that is constant in seen was divided by 0. Divide it by 1.",
+            "It works until a column is constant in seen. Centre that column too, and divide it "
+            "by 1.",
             lambda seen, new: (new - seen.mean(axis=0)) / seen.std(axis=0),
+            lambda got, want, seen, new: not seen.std(axis=0).all(),
         ),
     ],
+    in_place=True,
 )
 
 SEPARABLE_WEIGHTS = Question(
@@ -205,6 +247,16 @@ ROWS_NEEDED = Code(
             "rounded_down",
             "That is one row too few, so the interval is slightly too wide. Always round up.",
             lambda p, margin: np.floor(1.96**2 * p * (1 - p) / margin**2),
+            lambda got, want, p, margin: got == want - 1,
+        ),
+        Mistake(
+            "other_width",
+            "That suits a wider or a narrower interval. This one reaches 1.96 standard errors to "
+            "each side, and that reach is the margin.",
+            lambda p, margin: np.ceil(2**2 * p * (1 - p) / margin**2),
+            lambda got, want, p, margin: (
+                min(abs(got / want - f) / f for f in (1.04, 4, 0.25)) < 0.02
+            ),
         ),
     ],
 )

@@ -1,5 +1,8 @@
 """What the checker says about mistakes that have several forms, or fit several exercises."""
 
+ALL_NEGATIVE = (
+    "It fails when every score in a row is negative. Does your search for the highest start from 0?"
+)
 ARGMAX_AXIS = "You found the best example for each class. We need the best class for each example."
 ARGMAX_NO_AXIS = "With no axis, numpy searches the whole table and returns one position."
 BIAS_AXIS = "db should average P - Y over the examples, which leaves one number for each class."
@@ -12,13 +15,8 @@ COLUMN_AGAINST_ROW = (
     "A column was compared with a row, so every prediction met every label. Give both the shape "
     "(n,)."
 )
-COUNTED_ONCE = (
-    "A pair that occurs several times was counted once. That happens with = 1, and also with "
-    "+= 1 when the indices are arrays."
-)
 COUNTS_FROM_ONE = "Your classes count from 1. They should count from 0."
 DIVIDED_TWICE = "You divided by the batch size twice. A mean has already divided once."
-ELEMENTWISE = "* multiplies entry by entry and adds nothing up. You need the matrix product."
 ERROR_RATE = "You counted the predictions that are wrong."
 EVERY_ROW_EVERY_LABEL = "Every row was scored against every label. Pair row i with labels[i] alone."
 EXAMPLE_SKIPPED = "One example is left out. Check where your loop starts and ends."
@@ -35,10 +33,6 @@ LOG_OF_PROBABILITY = (
     "without forming the probability."
 )
 LOWEST = "You picked the lowest score. The winner is the highest."
-MEAN_OVER_CLASSES = (
-    "You also divided by the number of classes. Only the true class counts, so divide by the "
-    "number of examples alone."
-)
 MEAN_OVER_WRONG_AXIS = (
     "You divided by the number of classes or features. The mean is over the examples."
 )
@@ -61,7 +55,6 @@ SIZE_NOT_VALUE = (
 )
 SLICE_END = "Each slice ends in the wrong place. It should end batch_size rows after its own start."
 SOFTMAX_TWICE = "This is the softmax of the probabilities: softmax was applied twice."
-TOOK_A_STEP = "These are updated weights. Return the gradients; the update is a separate step."
 UPHILL = "The gradient points uphill, and you followed it. Step the other way."
 WHOLE_ARRAY = "Softmax divided by the total of the whole batch. Each row needs its own total."
 WHOLE_COLUMNS = (
@@ -76,7 +69,6 @@ WIDTH_FROM_LABELS = (
 WRONG_AXIS = (
     "A maximum or a sum runs down the columns, across examples. Softmax works along each row."
 )
-WRONG_COUNT = "You divided by the wrong count. It should be the number of examples."
 WRONG_LOG = "That is what another base gives. This course uses the natural logarithm, np.log."
 WRONG_SHIFT = (
     "exp still overflows or underflows. The right shift leaves no exponent above 0, and one at 0."

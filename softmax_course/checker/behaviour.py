@@ -8,7 +8,7 @@ import numpy as np
 
 from softmax_course.checker.kinds import Case
 from softmax_course.checker.running import Function, attempt, for_a_while, result
-from softmax_course.checker.trials import Finding, Trial, is_extreme, vary
+from softmax_course.checker.trials import Finding, Trial, vary
 from softmax_course.checker.values import is_numeric, numbers, same
 from softmax_course.language import tr
 
@@ -35,11 +35,11 @@ def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
         yield Finding("lost_sign", tr("The size is right but the sign is reversed."))
     if always(lambda a, b, _: (1 - a, b)):
         yield Finding("complement", tr("It is 1 minus the right result."))
+    if not any(np.abs(a).max(initial=0) > 1e-9 for a, _, _ in pairs):
+        return  # 0 is a multiple of anything, and the sum of many things
     if always(lambda a, b, _: (a, np.trunc(b))):
         text = tr("Its fractions are cut off. Is there a //, or an array of whole numbers?")
         yield Finding("truncated", text)
-    if not any(np.abs(a).max(initial=0) > 1e-9 for a, _, _ in pairs):
-        return  # 0 is a multiple of anything, and the sum of many things
     if any(always(lambda a, b, _, k=k: (a, b.round(k))) for k in range(1, 5)):  # type: ignore[misc]
         yield Finding("rounded", tr("It is rounded. Return the full value."))
     for how, axis in product(("sum", "mean"), (None, 0, -1)):
@@ -136,35 +136,26 @@ def _another(value: Any, rng: np.random.Generator) -> Any:
 
 def limits(trials: list[Trial]) -> Iterator[Finding]:
     """Kinds of input on which the answer is always right, while it is wrong on all others."""
-    trials = [trial for trial in trials if not is_extreme(trial.case)]
+    trials = [trial for trial in trials if not trial.case.extreme]
     firsts = [numbers(trial.case.arguments[:1]) for trial in trials]
     shapes = [() if first is None else first.shape[1:] for first in firsts]
-    rows = [trial.right for trial in trials]
-    kinds: list[tuple[str, Callable[[tuple[int, ...]], bool], str]] = [
-        (
-            "batch_only",
-            lambda shape: len(shape) == 2,
-            tr("It works on a batch but not on a single vector. In both, the last axis is -1."),
-        ),
-        (
-            "one_row_only",
-            lambda shape: len(shape) < 2 or shape[0] == 1,
-            tr("It is right for one example, but wrong for a batch of several."),
-        ),
-        (
-            "vector_only",
-            lambda shape: len(shape) == 1,
-            tr("It works on a single vector but not on a batch, which has one more axis."),
-        ),
-        (
-            "square_only",
-            lambda shape: len(shape) == 2 and shape[0] == shape[1],
-            tr("It is right only when the array is square. Have rows and columns been confused?"),
-        ),
-    ]
-    for name, holds, text in kinds:
-        if len(set(rows)) == 2 and rows == list(map(holds, shapes)):
-            yield Finding(name, text)
+    rights = [trial.right for trial in trials]
+
+    def only_if(holds: Callable[[tuple[int, ...]], bool]) -> bool:
+        return len(set(rights)) == 2 and rights == list(map(holds, shapes))
+
+    if only_if(lambda shape: len(shape) == 2):
+        text = tr("It works on a batch but not on a single vector. In both, the last axis is -1.")
+        yield Finding("batch_only", text)
+    if only_if(lambda shape: len(shape) < 2 or shape[0] == 1):
+        text = tr("It is right for one example, but wrong for a batch of several.")
+        yield Finding("one_row_only", text)
+    if only_if(lambda shape: len(shape) == 1):
+        text = tr("It works on a single vector but not on a batch, which has one more axis.")
+        yield Finding("vector_only", text)
+    if only_if(lambda shape: len(shape) == 2 and shape[0] == shape[1]):
+        text = tr("It is right only when the array is square. Have rows and columns been confused?")
+        yield Finding("square_only", text)
 
 
 def _is_constant(values: list[Any]) -> bool:

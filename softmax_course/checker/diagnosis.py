@@ -1,14 +1,15 @@
 """Why a function is wrong. A cause is stated only when trials have told it from the others."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from softmax_course.checker import behaviour, errors, repairs
-from softmax_course.checker.kinds import Code, Mistake
+from softmax_course.checker.kinds import Case, Code, Mistake
 from softmax_course.checker.running import Function, attempt, result
-from softmax_course.checker.trials import Finding, Trial, argument_names, is_extreme, variations
+from softmax_course.checker.trials import Finding, Trial, argument_names, variations
 from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
 from softmax_course.language import tr
 
@@ -18,19 +19,23 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     failure = next(trial for trial in trials if not trial.right)
     got, names = failure.got, argument_names(exercise, answer)
     if got is None:
-        yield Finding("missing_return", tr("Your function returned None. Is a return missing?"))
+        text = tr("Your function returned None. Is a return missing, or not reached on this input?")
+        yield Finding("missing_return", text)
+    if any(map(callable, got if isinstance(got, list | tuple) else [got])):
+        yield Finding("not_called", tr("Your result holds a function. Was it meant to be called?"))
     if isinstance(got, BaseException) and (slip := errors.slip(got, names)):
         yield slip
 
     # One fault at a time: while the formula is wrong, it does not matter whether exp overflows.
-    if not is_extreme(failure.case):
-        trials = [trial for trial in trials if not is_extreme(trial.case)]
+    if not failure.case.extreme:
+        trials = [trial for trial in trials if not trial.case.extreme]
     for name, value in repairs.notebook_data(answer).items():
         if isinstance(value, np.ndarray | tuple | list):  # which may be large: try no variations
             yield from repairs.fixed_values(answer, trials, names)
             text = tr("Your function reads the notebook's {}, which is not one of its arguments.")
             yield Finding("notebook_variable", text.format(name))
-    trials = trials + variations(exercise, answer)
+    trials = sorted(trials + variations(exercise, answer), key=lambda t: t.right)  # failures first
+    yield from repairs.unstored(answer, trials)
 
     subject, parts = _wrong_part(exercise, trials, failure)
     distortions = list(behaviour.distortions(parts, names))
@@ -44,10 +49,14 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
             yield Finding(mistake.id, tr(mistake.message))
 
     yield from _wrong_parts(trials, failure)
+    twice = _two_slips(exercise, trials, names)
     for found in distortions:
+        if found.id == "wrong_scale":  # its factor may be the product of two
+            yield from twice
         yield found._replace(text=f"{subject} {found.text}")
     yield from behaviour.swapped_arguments(trials, exercise.reference, names)
     yield from repairs.small_edits(answer, trials)
+    yield from twice
     if is_numeric(got) and not is_numeric(got, finite=True):
         error = attempt(answer, failure.case.arguments, faults="raise").value
         if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
@@ -65,8 +74,8 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
         yield found._replace(text=f"{subject} {found.text}")
     if not is_numeric(got, finite=True):
         yield Finding("not_finite", tr("Your result holds NaN or infinity."))
-    if {trial.right for trial in trials if not is_extreme(trial.case)} == {True}:
-        text = tr("It is right on ordinary numbers, but not on ones as large as these.")
+    if {trial.right for trial in trials if not trial.case.extreme} == {True}:
+        text = tr("It is right on ordinary inputs, but not on one as extreme as this.")
         yield Finding("large_input", text)
     wrong = [trial for trial in trials if not trial.right]
     for mistake in exercise.mistakes:
@@ -94,11 +103,44 @@ def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
     return len(shared) >= 3 or (everywhere and len({describe(t.got) for t in trials}) > 1)
 
 
+def _two_slips(exercise: Code, trials: list[Trial], names: list[str]) -> Iterator[Finding]:
+    """With a sign, a scale or one part of the result put right, it is just a known mistake."""
+    first = names[0] if names else "…"
+    sign = tr("The sign is reversed.")
+    size = tr("Is a division by len({}) missing?").format(first)
+    width = tr("Is there a division by {}.shape[-1] too many?").format(first)
+    undoings: dict[str, Function] = {
+        sign: lambda got, *_: -got,
+        size: lambda got, x, *_: got / len(x),
+        f"{sign} {size}": lambda got, x, *_: -got / len(x),
+        width: lambda got, x, *_: got * x.shape[-1],
+    }
+    ways = {slip: [_each(undo, t.got, t.case) for t in trials] for slip, undo in undoings.items()}
+    if all(_is_tuple(t.got, t.want) for t in trials):
+        for i, name in enumerate(exercise.parts):
+            slip = tr("Look at your {}.").format(name)
+            ways[slip] = [(*t.got[:i], t.want[i], *t.got[i + 1 :]) for t in trials]
+    for (slip, results), mistake in product(ways.items(), exercise.mistakes):
+        mended = [t._replace(got=got) for t, got in zip(trials, results, strict=True)]
+        # It must explain the failure itself, or the undoing may be what made the likeness.
+        theirs = result(mistake.example, trials[0].case.arguments)
+        explains = is_numeric(theirs, finite=True) and same(results[0], theirs)
+        if explains and not mended[0].right and _behaves_like(mistake, mended):
+            text = tr("There may be two slips. {} Once that is mended, the checker will say: “{}”")
+            yield Finding(mistake.id, text.format(slip, tr(mistake.message)))
+
+
+def _each(function: Function, got: Any, case: Case) -> Any:
+    if isinstance(got, tuple):
+        return tuple(_each(function, part, case) for part in got)
+    return result(function, (numbers(got), *case.arguments))
+
+
 def _has_symptom(mistake: Mistake, trials: list[Trial], failure: Trial) -> bool:
     """It must show in every failure. An extreme case tests one thing, so there it is enough."""
     if mistake.symptom is None:
         return False
-    for case, want, got in [failure] if is_extreme(failure.case) else trials:
+    for case, want, got in [failure] if failure.case.extreme else trials:
         if not same(got, want, case.within):
             array = numbers(got)
             seen = result(mistake.symptom, (got if array is None else array, want, *case.arguments))

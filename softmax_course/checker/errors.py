@@ -1,21 +1,54 @@
 """Put an exception from a reader's function into words, and find its line."""
 
+import builtins
 import difflib
+import linecache
 import re
 import traceback
+from collections.abc import Iterator
+from types import FrameType
 
 from softmax_course.checker.running import Stopped, is_library
 from softmax_course.checker.trials import Finding
 from softmax_course.checker.values import describe
 from softmax_course.language import tr
+from softmax_course.shipped import CODE, EXERCISES
+
+_UNCALLED = r"(?:method|function|ufunc)(?:' (?:object|and|has)|'$| object$)"
+
+
+def _own_frames(error: BaseException) -> list[tuple[FrameType, int, str]]:
+    """Each call of the reader's code that was under way, with the number and text of its line."""
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = ((f, n, linecache.getline(f.f_code.co_filename, n).strip()) for f, n in frames)
+    return [(f, n, line) for f, n, line in lines if line and not is_library(f.f_code.co_filename)]
 
 
 def line_of(error: BaseException) -> str:
-    """The last line of the reader's own that ran, if its text is known."""
-    own = [at for at in traceback.extract_tb(error.__traceback__) if not is_library(at.filename)]
-    if not own or not own[-1].line:
-        return ""
-    return tr("line {}:   {}").format(own[-1].lineno, own[-1].line[:200])
+    """The answer's line, and under it the one that failed, if that is in the reader's helper."""
+    own = _own_frames(error)
+    lines = [tr("line {}:   {}").format(number, line[:200]) for _, number, line in own]
+    names = [frame.f_code.co_name for frame, *_ in own]
+    inner = [name for name in names if name.isidentifier() and name != names[0]]
+    return f"{lines[0]}\n{inner[-1]}, {lines[-1]}" if inner else "".join(lines[-1:])
+
+
+def _misused_names(error: BaseException) -> Iterator[Finding]:
+    """On the line that failed, a variable that hides a function, or a function left uncalled."""
+    for frame, _, line in _own_frames(error)[-1:]:
+        notebook, values = frame.f_globals, frame.f_globals | dict(frame.f_locals)
+        for name, bracket in re.findall(r"(?<![\w.])(\w+) *(\(?)", line):
+            is_unset = isinstance(error, UnboundLocalError) and f"'{name}'" in str(error)
+            is_value = "not callable" in describe(error) and not callable(values.get(name, abs))
+            is_function = hasattr(builtins, name) or callable(notebook.get(name))
+            if bracket and is_function and (is_unset or is_value):
+                text = tr("A variable named {0} hides the function {0}. Give it another name.")
+                if not callable(notebook.get(name, abs)):
+                    text += " " + tr("Then run del {0} once, to remove the old variable.")
+                yield Finding("hidden_function", text.format(name))
+            if not bracket and callable(values.get(name)) and re.search(_UNCALLED, describe(error)):
+                text = tr("{} is a function, and was not called. Put round brackets after it.")
+                yield Finding("not_called", text.format(name))
 
 
 def slip(error: BaseException, names: list[str]) -> Finding | None:
@@ -32,7 +65,7 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         advice = tr("Check its spelling, and that the cell which defines it has been run.")
         advice = tr("Did you mean {}?").format(*close) if close else advice
         return Finding("unknown_name", f"{text} {advice}")
-    return _first_match(
+    return next(_misused_names(error), None) or _first_match(
         error,
         (
             "unknown_name",
@@ -65,7 +98,7 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         ("caret", r"bitwise_xor|for \^", tr("In Python, ^ is not a power. Write **.")),
         (
             "not_called",
-            r"(?:method|function|ufunc)' (?:object is not (?:subs|iter)|and )|and '\w*method'",
+            _UNCALLED,
             tr(
                 "A function is used as if it were a value. To call it, put round brackets after it."
             ),
@@ -74,14 +107,24 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
             "not_callable",
             r"object is not callable",
             tr(
-                "Round brackets follow something that is not a function. An index takes square "
-                "brackets, and a product needs its *."
+                "Round brackets follow something that is not a function. Is it an index, which "
+                "takes square brackets, a product with no *, or a variable with a function's name?"
             ),
+        ),
+        (
+            "none_used",
+            "NoneType",
+            tr("A value here is None. Does it come from a function that returns nothing?"),
         ),
         (
             "unknown_attribute",
             r"^AttributeError.*?'([\w.]+)'.* has no attribute '(\w+)'",
             tr("{0} has nothing called {1}."),
+        ),
+        (
+            "list_for_array",
+            r"multiply sequence|operand type.*'(?:list|tuple)'|list indices .* not tuple",
+            tr("A list or a tuple is used as if it were a numpy array."),
         ),
         (
             "one_number_only",
@@ -120,6 +163,10 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
 
 def misfit(error: BaseException) -> Finding | None:
     """An error of shapes or of arithmetic, behind which there is usually a deeper cause."""
+    place = traceback.extract_tb(error.__traceback__)[-1].filename
+    if line_of(error) and place.startswith(tuple(map(str, (*CODE, EXERCISES)))):
+        text = tr("The error arose in a function that this line calls. What does it expect?")
+        return Finding("raises", text)
     return _first_match(
         error,
         ("overflow", r"overflow.* exp|math range", tr("exp overflows: its result is too large.")),
@@ -132,7 +179,7 @@ def misfit(error: BaseException) -> Finding | None:
         (
             "division_by_zero",
             r"(?:by zero|invalid value).* divide|^ZeroDivision",
-            tr("Your function divides by 0."),
+            tr("Your function divides by 0, or takes the mean of nothing."),
         ),
         (
             "product_shapes",
@@ -152,7 +199,7 @@ def misfit(error: BaseException) -> Finding | None:
         (
             "no_such_axis",
             r"^AxisError|too many indices|index to scalar|not subscriptable",
-            tr("You used an axis or an index that the value does not have. Axes count from 0."),
+            tr("A value was given an axis or an index that it does not have. What is its shape?"),
         ),
         (
             "out_of_range",

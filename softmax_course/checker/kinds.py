@@ -11,19 +11,31 @@ from softmax_course.checker.values import numbers
 
 
 class Case:
-    """Arguments to try. A list becomes an array. `within` is a (relative, absolute) tolerance."""
+    """Arguments to try. A list becomes an array, unless they are to be passed `as_given`.
 
-    def __init__(self, *arguments: Any, within: tuple[float, float] | None = None) -> None:
+    `within` is a (relative, absolute) tolerance. An `extreme` case tests the computer and not the
+    formula, with numbers that overflow or with a lot of data.
+    """
+
+    def __init__(
+        self,
+        *arguments: Any,
+        within: tuple[float, float] | None = None,
+        extreme: bool = False,
+        as_given: bool = False,
+    ) -> None:
         if within is not None and np.shape(within) != (2,):
             raise ValueError(f"within must be a pair, (relative, absolute), not {within!r}.")
+        self.within, self.extreme = within, extreme
         try:
-            self.arguments = tuple(np.array(a) if isinstance(a, list) else a for a in arguments)
+            self.arguments = tuple(
+                np.array(a) if isinstance(a, list) and not as_given else a for a in arguments
+            )
         except ValueError:
             raise ValueError(
                 "A list in a Case becomes an array, so its rows must be of one length. "
-                "A tuple is passed on as it is."
+                "With as_given=True it stays a list."
             ) from None
-        self.within = within
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +57,7 @@ class Code:
 
     `parts` names the parts of a result that is a tuple, and `without` the ready-made functions that
     an answer may not call. `starter` is a faulty function that the learner is given to mend.
+    With `in_place`, an answer may overwrite its arguments.
     """
 
     name: str
@@ -55,6 +68,7 @@ class Code:
     parts: Sequence[str] = ()
     without: Sequence[str] = ()
     starter: Callable[..., Any] | None = None
+    in_place: bool = False
     # What the names in `without` stood for beside the reference, before a learner could reuse them.
     _meant: list[CodeType] = field(default_factory=list, init=False, repr=False)
 

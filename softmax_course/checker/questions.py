@@ -14,6 +14,11 @@ from softmax_course.language import tr
 _FILLER = r"\b(?:the|my|answer|option|choice|is)\b|[我选择项答案是为]|[\W_]"
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _TERM = rf"([-+]?) *(?:np\.|math\.)?(sqrt|√|ln|log)? *\(?({_NUMBER})\)?(?: */ *({_NUMBER}))? *(%?)"
+# What may stand beside a number, #, and not change it: a label, a unit in the plural, punctuation.
+_BESIDE = (
+    r"\w+ *[=:≈]|(?<=#)[a-z]+s\b(?! *#)|\b(?:the|answer|is|about|and|array|np)\b"
+    r"|答案|奈特|[是约为和个次步]|[][(){}\s#,;、.≈~='\"]"
+)
 _FUNCTIONS = {"": np.positive, "sqrt": np.sqrt, "√": np.sqrt, "ln": np.log, "log": np.log}
 
 
@@ -75,7 +80,7 @@ def _readings(answer: Any) -> list[np.ndarray]:
     return [
         np.array([_value(*term) for term in re.findall(_TERM, text)])
         for text in texts
-        if re.search(_TERM, text) and not re.search(r"[*^×/]", re.sub(_TERM, "", text))
+        if re.search(_TERM, text) and not re.sub(_BESIDE, "", re.sub(_TERM, "#", text))
     ]
 
 
@@ -84,8 +89,16 @@ def _value(sign: str, function: str, top: str, bottom: str, percent: str) -> flo
     return -size if sign == "-" else size
 
 
-def _close(a: np.ndarray, b: np.ndarray) -> bool:
-    return a.shape == b.shape and np.allclose(a, b, rtol=0, atol=0.0051)
+def _agree(given: np.ndarray, right: np.ndarray, slack: float = 1) -> np.ndarray:
+    """Entry by entry: to two decimals, or to the first digit where two decimals would give 0."""
+    size = np.abs(right)
+    is_small = (size > 1e-12) & (size < 0.01) & ((given.round(2) == 0) | (right.round(2) == 0))
+    unit = np.where(is_small, 10 ** np.floor(np.log10(size)), 0.01)
+    return np.abs(given - right) <= 0.51 * unit * slack
+
+
+def _close(given: np.ndarray, right: np.ndarray) -> bool:
+    return given.shape == right.shape and bool(_agree(given, right).all())
 
 
 def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str | None, str]:
@@ -97,17 +110,16 @@ def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str |
     if given is None:
         text = tr("The number of values should be {}, and you gave {}.")
         return "wrong_parts", text.format(len(right), len(readings[0]))
-    wrong = np.flatnonzero(~np.isclose(given, right, rtol=0, atol=0.0051))
+    wrong = np.flatnonzero(~_agree(given, right))
     if _close(-given, right):
         return "lost_sign", tr("The size is right but the sign is reversed.")
     if _close(np.sort(given), np.sort(right)):
         return "wrong_order", tr("These are the right values in the wrong order.")
-    if np.array_equal(given, right.round(1)) or np.abs(given - right).max() < 0.02:
-        return "rounded", tr("That is close, but not right to two decimals.")
-    for factor in (100, 10, 2, 0.5, 0.1, 0.01):
-        if given.any() and right.any() and _close(given / factor, right):
-            return "wrong_scale", tr("That is {:g} times the right answer.").format(factor)
+    if np.array_equal(given, right.round(1)) and given.any() or _agree(given, right, 4).all():
+        return "rounded", tr("That is close, but not close enough. Did you round too soon?")
+    if any(_close(given / factor, right) for factor in (100, 10, 2, 0.5, 0.1, 0.01)):
+        return "wrong_scale", tr("The scale is wrong. Is a factor lost, or is this a percentage?")
     if len(wrong) < len(right):
         text = tr("Counting from 1, these entries are wrong: {}. The rest is right.")
         return "wrong_entry", text.format(", ".join(map(str, wrong + 1)))
-    return None, tr("That is not the value, to two decimals.")
+    return None, tr("That is not the right value.")

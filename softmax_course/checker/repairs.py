@@ -9,7 +9,9 @@ import copy
 import inspect
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import combinations, product
 from types import FunctionType
 from typing import Any
@@ -22,22 +24,29 @@ from softmax_course.checker.trials import Finding, Trial
 from softmax_course.checker.values import same
 from softmax_course.language import tr
 
-_Edit = Callable[[Any], Iterator[Any]]
-_REDUCTIONS = {"sum", "mean", "max", "min", "argmax", "amax", "logsumexp"}
-_CONFUSED = ["sum mean", "max argmax min argmin", "log log2 log10 log1p", "zeros ones empty"]
+_Edit = Callable[[Any], Iterable[Any]]
+_Kind = tuple[str, str, _Edit]  # a mistake's name, the question to ask, and the edit
+_REDUCTIONS = {"sum", "mean", "max", "min", "argmax", "argmin", "amax", "std", "logsumexp"}
+_CONFUSED = [
+    *("sum mean", "max argmax min argmin", "log log2 log10 log1p", "zeros ones empty"),
+    *("std var", "ceil floor round int", "any all", "sort argsort"),
+]
 _OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult]
+_TURNS = ["({}).T", "({})[:, None]"]
+_STEPS = ["-({})", "np.log({})", "np.exp({})", "abs({})", "({}) ** 2"]
 
 
 def _definition(answer: Function) -> ast.FunctionDef | None:
     try:
-        first = ast.parse(textwrap.dedent(inspect.getsource(answer))).body[0]
-    except (OSError, TypeError, SyntaxError):
+        source = textwrap.dedent(inspect.getsource(answer))
+        first = ast.parse("\n" * (answer.__code__.co_firstlineno - 1) + source).body[0]
+    except (AttributeError, OSError, TypeError, SyntaxError):
         return None
     is_def = isinstance(answer, FunctionType) and answer.__name__ != "<lambda>"
     return first if is_def and isinstance(first, ast.FunctionDef) else None
 
 
-def _parts(definition: ast.FunctionDef) -> list[ast.AST]:
+def _parts(definition: ast.FunctionDef) -> list[Any]:
     """Every node of the body, and in each statement the smallest first."""
     return [node for statement in definition.body for node in reversed([*ast.walk(statement)])]
 
@@ -106,26 +115,18 @@ def _is_fixed(node: ast.AST) -> bool:
     return type(value) in (int, float) and value not in (0, 1)
 
 
+def unstored(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
+    """A value that is worked out and dropped, which is the cause whatever the result looks like."""
+    question = tr("Nothing is assigned there. Is an = missing, or written as ==?")
+    return _repairs(answer, trials, [("not_stored", question, _stored)])
+
+
 def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
     """Change one thing, in each of the ways in which people slip."""
-    if not (definition := _definition(answer)):
-        return
-    edits = (
-        (name, advice, old, new)
-        for name, advice, edit in _kinds()
-        for old in _parts(definition)
-        for new in edit(copy.deepcopy(old))
-    )
-    for name, advice, old, new in for_a_while(edits):
-        if _mends({old: new}, definition, answer, trials):
-            text = tr("One small change, at the place shown below, makes this result right.")
-            place = tr("look at:  {}").format(ast.unparse(old).splitlines()[0][:200])
-            yield Finding(name, f"{text} {advice}\n{place}")
-
-
-def _kinds() -> list[tuple[str, str, _Edit]]:
-    return [
+    kinds: list[_Kind] = [
         ("return_in_loop", tr("The return is inside the loop, which ends it early."), _loop_end),
+        ("truncated", tr("Are fractions cut off here?"), _fractions),
+        ("wrong_start", tr("Is this the right value to start from?"), _start),
         ("overwritten", tr("Should this replace the old value, or add to it?"), _adding),
         ("missing_keepdims", tr("Should the axis be kept, with keepdims?"), _keepdims),
         ("wrong_axis", tr("Which axis should this run along?"), _axis),
@@ -135,8 +136,45 @@ def _kinds() -> list[tuple[str, str, _Edit]]:
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("extra_step", tr("Is every step here needed?"), _shorter),
-        ("missing_step", tr("Is a step missing here?"), _longer),
+        ("missing_step", tr("Does this have the shape that you need?"), partial(_longer, _TURNS)),
     ]
+    # What is often right lacks a special case, which a new step or variable could hide by luck.
+    if np.mean([trial.right for trial in trials]) <= 1 / 3:
+        kinds.append(("wrong_variable", tr("Is this the right variable?"), _others(answer)))
+        kinds.append(("missing_step", tr("Is a step missing here?"), partial(_longer, _STEPS)))
+    return _repairs(answer, trials, kinds)
+
+
+def _repairs(answer: Function, trials: list[Trial], kinds: list[_Kind]) -> Iterator[Finding]:
+    if not (definition := _definition(answer)):
+        return
+    edits = (
+        (name, question, old, new)
+        for (name, question, edit), old in product(kinds, _parts(definition))
+        for new in edit(copy.copy(old))
+    )
+    for name, question, old, new in for_a_while(edits):
+        if _mends({old: new}, definition, answer, trials):
+            text = tr("One small change, at the place shown below, makes this result right.")
+            code = ast.unparse(old).splitlines()[0][:200]
+            place = tr("look at:  {}   (line {})").format(code, old.lineno)
+            yield Finding(name, f"{text} {question}\n{place}")
+
+
+def _others(answer: Function) -> _Edit:
+    """A variable that is written twice is not put in: it may be a list, which would double."""
+    written = Counter(map(_written, ast.walk(_definition(answer) or ast.Pass())))
+    names = [ast.Name(name) for name, count in written.items() if count == 1]
+    return lambda node: names if getattr(node, "id", None) in written and not _written(node) else []
+
+
+def _written(node: Any) -> str:
+    match node:
+        case ast.arg(name) | ast.Name(name, ast.Store()):
+            return name
+        case ast.Subscript(owner, _, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(owner))):
+            return ast.unparse(owner)
+    return ""
 
 
 def _called(node: Any) -> str:
@@ -151,8 +189,30 @@ def _with_keywords(node: ast.Call, **values: Any) -> ast.Call:
 
 def _loop_end(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.For | ast.While) and isinstance(node.body[-1], ast.Return):
-        node.orelse = [node.body.pop()]
+        node.body, node.orelse = node.body[:-1], node.body[-1:]
         yield node
+
+
+def _stored(node: Any) -> Iterator[Any]:
+    match node:
+        case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
+            yield ast.Assign([target], value, lineno=0)
+        case ast.Expr(value):
+            for name in (part for part in ast.walk(value) if isinstance(part, ast.Name)):
+                yield ast.Assign([name], value, lineno=0)
+
+
+def _fractions(node: Any) -> Iterator[Any]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv):
+        yield ast.BinOp(node.left, ast.Div(), node.right)
+    if _called(node) in ("zeros", "zeros_like", "empty_like", "array"):
+        yield _with_keywords(node, dtype="float")
+
+
+def _start(node: Any) -> Iterator[Any]:
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
+        for start in (0, -np.inf, np.inf):
+            yield ast.Assign(node.targets, ast.Constant(start), lineno=0)
 
 
 def _adding(node: Any) -> Iterator[Any]:
@@ -181,9 +241,11 @@ def _axis(node: Any) -> Iterator[Any]:
 
 
 def _function(node: Any) -> Iterator[Any]:
-    for group in (group.split() for group in _CONFUSED if _called(node) in group.split()):
-        for name in group:
-            yield ast.Call(ast.Attribute(node.func.value, name), node.args, node.keywords)
+    match node:
+        case ast.Call(ast.Attribute(_, name) | ast.Name(name) as function, arguments, keywords):
+            owner = getattr(function, "value", ast.Name("np"))
+            for group in (group.split() for group in _CONFUSED if name in group.split()):
+                yield from (ast.Call(ast.Attribute(owner, f), arguments, keywords) for f in group)
 
 
 def _brackets(node: Any) -> Iterator[Any]:
@@ -193,8 +255,8 @@ def _brackets(node: Any) -> Iterator[Any]:
     match node:
         case ast.BinOp(a, first, ast.BinOp(b, second, c)):
             yield ast.BinOp(ast.BinOp(a, first, b), second, c)
-    match node:  # a function's closing bracket
-        case ast.BinOp(ast.Call(function, [a], []), operator, b):
+    match node:  # a function's closing bracket. Inside len(), a term would only vanish.
+        case ast.BinOp(ast.Call(function, [a], []), operator, b) if ast.unparse(function) != "len":
             yield ast.Call(function, [ast.BinOp(a, operator, b)], [])
         case ast.Call(function, [ast.BinOp(a, operator, b)], []):
             yield ast.BinOp(ast.Call(function, [a], []), operator, b)
@@ -249,7 +311,6 @@ def _shorter(node: Any) -> Iterator[Any]:
         )
 
 
-def _longer(node: Any) -> Iterator[Any]:
+def _longer(steps: list[str], node: Any) -> Iterator[Any]:
     if isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript):
-        for step in ("-({})", "({}).T", "({})[:, None]", "np.log({})", "np.exp({})", "abs({})"):
-            yield ast.parse(step.format(ast.unparse(node)), mode="eval").body
+        yield from (ast.parse(step.format(ast.unparse(node)), mode="eval").body for step in steps)

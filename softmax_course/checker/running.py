@@ -18,7 +18,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from softmax_course.shipped import CODE
+from softmax_course.shipped import CODE, EXERCISES
 
 Function = Callable[..., Any]
 
@@ -26,7 +26,7 @@ _SECONDS: float = 10  # of processor time, for one call
 _CLOCK_SECONDS: float = 60  # which ends a call that only sleeps
 _LIBRARIES = (
     *(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib")),
-    *map(str, CODE),
+    *map(str, (*CODE, EXERCISES)),
     "<frozen",
 )
 
@@ -59,9 +59,9 @@ def is_library(filename: str) -> bool:
 
 
 def for_a_while(items: Iterable[Any], seconds: float = 3) -> Iterator[Any]:
-    """Experiments on a slow function are cut short. They then find less, and nothing false."""
-    deadline = time.monotonic() + seconds
-    return takewhile(lambda _: time.monotonic() < deadline, items)
+    """Experiments on a slow function are cut short, by processor time. They then find less."""
+    deadline = time.thread_time() + seconds
+    return takewhile(lambda _: time.thread_time() < deadline, items)
 
 
 def result(

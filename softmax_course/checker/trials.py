@@ -41,18 +41,12 @@ def right_results(exercise: Code) -> list[Any]:
     return results
 
 
-def is_extreme(case: Case) -> bool:
-    """True if it has floats so large that they test the computer, and not the formula."""
-    floats = [np.asarray(a) for a in case.arguments if isinstance(a, float | np.ndarray)]
-    return any(a.dtype.kind == "f" and (np.abs(a) >= 50).any() for a in floats)
-
-
 def variations(exercise: Code, answer: Function) -> list[Trial]:
     """More trials, to tell mistakes apart. They may stray from the task, so they fail no answer."""
     rng = np.random.default_rng(0)
     cases = [
-        Case(*(vary(argument, rng) for argument in case.arguments), within=case.within)
-        for case in [case for case in exercise.cases if not is_extreme(case)] * 3
+        Case(*(vary(a, rng) for a in case.arguments), within=case.within, as_given=True)
+        for case in [case for case in exercise.cases if not case.extreme] * 3
     ]
     wanted = [(case, result(exercise.reference, case.arguments)) for case in cases]
     return [

@@ -94,7 +94,7 @@ def _judge_code(exercise: Code, answer: Any, borrowed: Borrowed) -> Feedback:
         return _unwritten(exercise, answer, trials, runs[0]) or _wrong(exercise, answer, trials)
     if text := borrowed(exercise, [code for run in runs for code in run.called.values()]):
         return Feedback("wrong", "borrowed", text)
-    if any(run.changed_input for run in runs):
+    if not exercise.in_place and any(run.changed_input for run in runs):
         text = tr(
             "The result is right, but your function overwrote an array that it was given, as -= "
             "or an assignment to its entries does. Build a new array instead."
@@ -113,7 +113,8 @@ def _unwritten(exercise: Code, answer: Function, trials: list[Trial], run: Run) 
         text = tr("{} has no result yet. Write its body, and run this cell again.")
         return _not_attempted(text.format(name))
     starter = exercise.starter
-    if starter and _words(answer) == _words(starter):
+    theirs, given = (_steps(getattr(f, "__code__", None)) for f in (answer, starter))
+    if starter and theirs == given:
         if all(same(trial.got, result(starter, trial.case.arguments)) for trial in trials):
             text = tr("{} still has its bug. Mend it, and run this cell again.")
             return _not_attempted(text.format(name))
@@ -129,9 +130,15 @@ def _does_nothing(function: Function, value: Any) -> bool:
     return not any(word in step.opname for step in dis.get_instructions(function) for word in busy)
 
 
-def _words(function: Function) -> object:
-    code = getattr(function, "__code__", None)
-    return code and (code.co_names, code.co_varnames, code.co_consts)
+def _steps(value: Any) -> object:
+    """What a function's code does, whatever its layout and the names of its variables."""
+    if not isinstance(value, CodeType):
+        return value
+    steps = [s for s in dis.get_instructions(value) if s.opcode not in dis.hasjrel]
+    variables = dis.haslocal + dis.hasfree
+    return [
+        s.arg if s.opcode in variables else _steps(s.argval) for s in steps if s.arg is not None
+    ]
 
 
 def _wrong(exercise: Code, answer: Function, trials: list[Trial]) -> Feedback:

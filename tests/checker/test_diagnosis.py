@@ -1,17 +1,23 @@
 """What the checker says of a wrong answer is true of that answer, and needs few declarations."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from helpers.exercises import Case, Code, Mistake, check
+from helpers.exercises import Case, Code, Mistake, Question, check
 from softmax_course.checker.course import by_name
 from tests.checker.kernel import notebook
 
 ERRORS = "E = softmax(X @ W + b) - one_hot(labels, len(b)); "
 SHIFTED = "s = logits - logits.max(axis=-1, keepdims=True); "
+FROM_ZERO = (
+    "out = []; for row in scores:;  best = 0;  k = 0;  for j, x in enumerate(row):; "
+    "  if x > best: best, k = x, j;  out += [k]; return out"
+)
+KNOWN_ONLY = "return [v == known for v in values if v in known]"
 HEADS = {
     "to_features": "images",
     "row_shares": "A",
@@ -30,6 +36,14 @@ HEADS = {
     "mend_report": "validation, test",
     "mend_pixels": "images",
     "votes": "x, W, a, c",
+    "pick_classes": "scores",
+    "nudge_each": "f, w, h",
+    "one_epoch": "X, labels, W, b, batches, lr",
+    "two_slopes": "loss, dW, W, V, h",
+    "one_hot_features": "values, known",
+    "balanced_accuracy": "labels, predicted",
+    "standardise": "seen, new",
+    "rows_needed": "p, margin",
 }
 
 
@@ -60,6 +74,48 @@ def answer(name, body, **variables):
         ("class_accuracy", "return np.diag(counts)", "count", "its own class's total"),
         ("log_softmax", SHIFTED + "return s - np.log(np.exp(s).sum())", "whole_array", "own total"),
         ("log_softmax", "return logits - np.log(np.exp(logits).sum())", "whole_array", "own total"),
+        ("pick_classes", FROM_ZERO, "wrong_start", "every score in a row is negative"),
+        (
+            "one_hot",
+            "Y = 0 * np.eye(K)[labels]; Y[range(len(Y)), labels] == 1; return Y",
+            "not_stored",
+            "==",
+        ),
+        ("nudge_each", "return [(f(x + h) - f(x)) / h for x in w]", "one_entry", "whole vector"),
+        ("nudge_each", "return [f(x + h) - f(w) for x in w]", "raises", "that this line calls"),
+        ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "changed counts"),
+        ("one_hot_features", KNOWN_ONLY, "rows_missing", "Rows are missing"),
+        (
+            "balanced_accuracy",
+            "y = labels; return np.mean([np.mean(predicted[y == k] == k) for k in range(len({*y}))])",
+            "gap_in_classes",
+            "no row",
+        ),
+        (
+            "standardise",
+            "return (new - seen.mean(0)) / (seen.std(0) + 1e-8)",
+            "constant_column",
+            "by 1",
+        ),
+        (
+            "rows_needed",
+            "return round(1.96**2 * p * (1 - p) / margin**2)",
+            "rounded_down",
+            "too few",
+        ),
+        ("entropy", "q = q[q > 0]; return q @ np.log2(q)", "wrong_log", "two slips. The sign"),
+        (
+            "squared_loss",
+            "return np.mean((logits - one_hot(labels, logits.shape[1])) ** 2) / 2",
+            "no_softmax",
+            "logits.shape[-1] too many",
+        ),
+        (
+            "two_slopes",
+            "return (loss(W + h) - loss(W - h)) / (2 * h), dW.sum()",
+            "claim_without_direction",
+            "two slips. Look at your measured_slope",
+        ),
     ],
 )
 def test_answers_that_are_easy_to_misread(name, body, mistake, words):
@@ -128,6 +184,10 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ),
         ("accuracy", "return np.mean(logits.argmin(1) == labels)", "wrong_function", "argmin"),
         ("entropy", "q = q[q > 0]; return -(q * q).sum()", "missing_step", "look at:  q"),
+        ("pick_classes", FROM_ZERO, "wrong_start", "look at:  best = 0   (line 4)"),
+        ("pick_classes", "return [row.argmax for row in scores]", "not_called", "a function"),
+        ("one_hot_features", KNOWN_ONLY, "wrong_shape", "(3, 2), but it should be"),
+        ("linear", "O = X @ W; return X + b", "wrong_variable", "look at:  X"),
         ("linear", "return W @ X + b", "wrong_order", "look at:  W @ X"),
         ("linear", "return np.sin(X) @ W + b", "extra_step", "look at:  np.sin(X)"),
         ("linear", "return X * W + b", "wrong_operator", "look at:  X * W"),
@@ -156,6 +216,9 @@ def test_general_means_need_no_declaration(name, body, mistake, words):
         ("row_shares", "return A / A.sum", "not_called"),
         ("row_shares", "return A / A.shape(1)", "not_callable"),
         ("row_shares", "return A / total", "unknown_name"),
+        ("row_shares", "return A / A.sort()", "none_used"),
+        ("row_shares", "return A.tolist() / 2", "list_for_array"),
+        ("row_shares", "sum = sum(A)", "hidden_function"),
         ("one_hot", "return np.zeros(len(labels), K)", "loose_shape"),
         ("one_hot", "return np.eye(K)[labels / 2 + 7]", "not_an_integer"),
         ("one_hot", "return np.eye(K)[labels * labels + 70]", "out_of_range"),
@@ -171,6 +234,63 @@ def test_an_exception_gets_its_cause_and_its_line(name, line, mistake):
     feedback = check(name, answer(name, "unused = 1; " + line))
     assert feedback.mistake == mistake
     assert feedback.message.splitlines()[1] == f"line 3:   {line}"
+
+
+def test_a_variable_that_hides_a_function_is_named():
+    message = check("overall_mean", answer("overall_mean", "return sum(means)", sum=3)).message
+    assert "hides the function sum" in message and "del sum" in message
+
+
+@pytest.mark.parametrize("line", ["a, b = load", "load[0]", "len(load)", "load.images"])
+def test_a_function_that_was_not_called_is_named(line):
+    exercise = Code("first", "First", lambda load: load()[0], [Case(lambda: (1, 2))])
+    feedback = check(exercise, notebook(f"def mine(load):\n    {line}"))
+    assert feedback.message.startswith("load is a function, and was not called")
+
+
+def test_an_error_in_a_helper_shows_the_answers_line_first():
+    mine = notebook("def part(q):\n    q\n    return q[9]", "def mine(q):\n    return part(q)")
+    lines = check("entropy", mine).message.splitlines()
+    assert lines[1:3] == ["line 2:   return part(q)", "part, line 3:   return q[9]"]
+
+
+def test_a_step_that_only_hides_a_special_case_is_not_offered():
+    """exp(row) would mend this one, whose start is out of the search's reach."""
+    mine = answer("pick_classes", FROM_ZERO.replace("best = 0;  k = 0", "best, k = 0, 0"))
+    assert check(replace(by_name()["pick_classes"], mistakes=()), mine).mistake is None
+
+
+def test_a_loop_may_use_its_list_and_update_in_place():
+    body = (
+        "while batches:;  rows = batches.pop(0);  dW, db = gradients(X[rows], labels[rows], W, b); "
+        " W -= lr * dW;  b -= lr * db; return W, b"
+    )
+    assert check("one_epoch", answer("one_epoch", body)).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("right", "passes", "fails"),
+    [
+        (0.004, [0.004, 0.0043], [-0.001, 0, 0.001, 0.008]),
+        (0.006, [0.006, 0.01], [0.001]),
+        (np.cos(np.pi / 2), [0], [0.01]),
+        (
+            2.30,
+            ["loss = 2.3", "about 2.3 nats"],
+            ["exp(2.30)", "cos 2.3", "minus 2.3", "2.3 squared"],
+        ),
+    ],
+)
+def test_only_the_right_number_passes(right, passes, fails):
+    question = Question("q", "Q", right, "Yes.")
+    assert [x for x in passes + fails if check(question, x).status == "correct"] == passes
+
+
+def test_a_near_miss_is_not_told_its_factor():
+    w, strength = by_name()["settled_weight"].right
+    for miss in ([w, 2 * strength], [w, strength / 2], [2 * w, 2 * strength]):
+        words = check("settled_weight", miss).message.splitlines()[0]
+        assert not re.search(r"\d|twice|half the right", words)
 
 
 def test_agreeing_with_a_mistake_on_one_case_names_nothing():
@@ -293,10 +413,12 @@ def test_a_wrong_number_or_letter_is_named(name, typed, mistake):
 
 
 def test_large_numbers_are_blamed_only_if_ordinary_ones_come_right():
-    large, ordinary = Case([100.0, 300.0, 800.0]), Case([1.0, 4.0, 2.0])
+    large, ordinary = Case([100.0, 300.0, 800.0], extreme=True), Case([1.0, 4.0, 2.0])
     spread = Code("spread", "Spread", np.std, [large, ordinary])
     assert check(spread, lambda x: np.std(x) + np.sin(x[0])).mistake != "large_input"
     assert check(spread, lambda x: np.std(x.clip(0, 200))).mistake == "large_input"
+    ordinary_80 = replace(spread, cases=[ordinary, Case([80.0, 3.0])])
+    assert check(ordinary_80, lambda x: np.std(x.clip(0, 9))).mistake != "large_input"
 
 
 @pytest.mark.parametrize(

@@ -219,7 +219,7 @@ def test_the_readers_text_is_escaped():
 
 def test_a_function_to_mend_is_not_attempted_until_it_is_changed():
     exercise = Code("double", "Double", lambda x: 2 * x, [Case(3.0)], starter=lambda x: x + 2)
-    answers = [lambda x: x + 2, lambda x: x - 2, lambda x: 2 + x + 0, lambda x: x * 2]
+    answers = [lambda y: y + 2, lambda x: x - 2, lambda x: 2 + x, lambda x: x * 2]
     statuses = [check(exercise, answer).status for answer in answers]
     assert statuses == ["not attempted", "wrong", "wrong", "correct"]
 
