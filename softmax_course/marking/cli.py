@@ -21,6 +21,7 @@ from softmax_course.marking import (
     _confinement,
     _files,
     _gradebook,
+    _hand_out,
     _marks,
     _output,
     _records,
@@ -35,18 +36,23 @@ __all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(argv)
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if [bool(options.submissions), bool(options.out)] != [not options.hand_out] * 2:
+        parser.error("give SUBMISSIONS and --out to mark, or else --hand-out")
+    if options.column and not options.gradebook:
+        parser.error("--column needs --gradebook")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # it may lack the characters of a name
     set_language(options.lang)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _mark(options)
+        (_write_hand_out if options.hand_out else _mark)(options)
     except ValueError as error:
         sys.exit(f"softmax-mark: {error}")
     except OSError as error:
         sys.exit(
-            f"softmax-mark: cannot write {error.filename2 or error.filename or options.out}: "
+            f"softmax-mark: cannot write {error.filename2 or error.filename or 'the files'}: "
             f"{error.strerror}. Close any program that has it open, such as Excel, or make room "
             "on the disk, and run the command again. Nothing of yours is lost."
         )
@@ -71,17 +77,16 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("submissions", type=_path, metavar="SUBMISSIONS", help="a folder or a zip")
+    add("submissions", nargs="?", type=_path, metavar="SUBMISSIONS", help="a folder or a zip")
     add(
         "--assignment",
         required=True,
         metavar="ID",
         help="a lesson such as 03, a problem set such as hw1, or the path of your own notebook",
     )
-    add("--out", required=True, type=_path, metavar="FOLDER", help="where to write")
-    add(
-        "--gradebook", type=_path, metavar="FILE", help="the platform's export or a roster, to fill"
-    )
+    add("--out", type=_path, metavar="FOLDER", help="where to write")
+    add("--hand-out", type=_path, metavar="FILE", help="write the students' copy of your notebook")
+    add("--gradebook", type=_path, metavar="FILE", help="the platform's export or a roster")
     add("--column", metavar="TITLE", help="the gradebook's column to fill, by title or number")
     add("--afresh", action="store_true", help="drop earlier runs' students who are not in this one")
     add("--lang", choices=LANGUAGES, default="en", help="the language of the pages")
@@ -114,6 +119,18 @@ def _parser() -> argparse.ArgumentParser:
         help="of the names in a zip that states none, such as gbk (default: %(default)s)",
     )
     return parser
+
+
+def _write_hand_out(options: argparse.Namespace) -> None:
+    assignment, target = _assignment.load(options.assignment, options.lang), options.hand_out
+    if assignment.is_shipped:
+        raise ValueError("--hand-out is for a notebook of your own. softmax-course copies ours.")
+    content, said = _hand_out.students_copy(assignment.path)
+    if target.exists() and not (target.is_file() and target.read_bytes() == content):
+        raise ValueError(f"{target} exists, and is left as it is. Delete it, or name a new file.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(target, content)
+    print(*said, f"Read it through before you hand it out: {target}", sep="\n")
 
 
 def _mark(options: argparse.Namespace) -> None:

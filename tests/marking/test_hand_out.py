@@ -1,0 +1,115 @@
+"""The students' copy of a private assignment shows nothing, runs, and can be marked."""
+
+import json
+import re
+
+import nbformat
+import pytest
+
+from softmax_course.marking import cli
+from tests.marking.handing_in import code, prose, write
+
+IMPORTS = (
+    "import numpy as np\nfrom helpers.exercises import Case, Code, Question, check, scoreboard"
+)
+DECLARED = """
+def secret(o):
+    return np.sort(o)[-1] - np.sort(o)[-2]
+
+margin = Code("margin", "The lead", secret, [Case([1.0, 4.0]), Case([0.5, 3.0, -2.0])])
+tied = Question("ties", "Equal logits", "b", "The secret is out.")
+rows = Question("rows", "Rows", 3, "")
+"""
+SOLVED = '''def my_margin(logits):
+    """How far ahead?"""
+    secret_order = np.sort(logits)  # a secret
+    return secret_order[-1] - secret_order[-2]
+'''
+
+
+def tagged(source, *tags):
+    return code(source, metadata={"tags": list(tags), "slideshow": {"text": "secret"}})
+
+
+@pytest.fixture
+def hand_out(tmp_path):
+    def hand_out(cells, name="copy.ipynb"):
+        notebook = json.dumps({"cells": cells, "metadata": {"widgets": "secret"}})
+        write(tmp_path / "mine", {"quiz.ipynb": notebook, "checks.py": IMPORTS + DECLARED})
+        words = ["--assignment", tmp_path / "mine/quiz.ipynb", "--hand-out", tmp_path / name]
+        cli.main(list(map(str, words)))
+        return json.loads((tmp_path / name).read_bytes())
+
+    return hand_out
+
+
+@pytest.mark.parametrize("top", [DECLARED, "\nfrom checks import *"])
+def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path, in_process):
+    output = {"output_type": "stream", "name": "stdout", "text": "secret"}
+    copy = hand_out(
+        [
+            prose("# Quiz"),
+            code(IMPORTS + top),
+            tagged("table = np.ones((3, 2))", "given"),
+            prose("## The lead"),
+            code(f"# The secret:\n{SOLVED}\ncheck(margin, my_margin)", outputs=[output]),
+            code("my_margin(np.array([1.0, 4.0]))  # should be 3"),
+            prose("## Ties"),
+            code("answer = ...  # a letter"),
+            tagged("answer = 'b'  # secret\ncheck(tied, answer)", "solution"),
+            prose("## Rows"),
+            code("secret_count = len(table)\nanswer = secret_count; check(rows, answer)"),
+            prose("## Why?", "written"),
+            prose("**Your answer**\n\n*Write here.*\n\nA secret.", "written-answer"),
+            prose("A secret guide", "solution"),
+            code("scoreboard([margin, tied, rows])"),
+        ]
+    )
+    nbformat.validate(copy)
+    assert not re.search("secret|Code|Question|'b'|checks import|scoreboard", json.dumps(copy))
+    cells = [cell | {"source": "".join(cell["source"])} for cell in copy["cells"]]
+    text = "\n".join(cell["source"] for cell in cells)
+    assert all(kept in text for kept in ("How far ahead?", "# a letter", "be 3", "*Write here.*"))
+
+    def answered(*answers):
+        typed = iter(answers)
+        fill = lambda source: re.sub(r"\.\.\.", lambda _: next(typed), source)  # noqa: E731
+        return [cell | {"source": fill(cell["source"])} for cell in cells]
+
+    right, names = answered("np.diff(np.sort(logits))[-1]", "'b'", "len(table)"), {}
+    for cell in right:
+        exec(cell["source"] if cell["cell_type"] == "code" else "", names)
+    files = {"ada.ipynb": right, "bo.ipynb": answered("0", "'b'", "2"), "cy.ipynb": cells}
+    marked = mark(files, tmp_path / "mine/quiz.ipynb")
+    assert marked.totals == {"ada": 3, "bo": 1, "cy": 0} and marked.note() + marked.note("bo") == ""
+    assert "Not marked yet" not in marked.note("cy")
+    assert not re.search("secret|globals", marked.page().text + marked.page("bo").text)
+
+
+@pytest.mark.parametrize(
+    ("sources", "error"),
+    [
+        (["n = 3", "check(Question('q', 'Q', n, ''), ...)"], "Cell 2 may .* uses n"),
+        (["def f():\n    return 3", "a = f()\ncheck(rows, a)"], "Cell 2 may .* uses f"),
+        (["a = [1]", "a.append(2)", "check(rows, a)"], "Cell 3 may give an answer away"),
+        (["%%writefile x.py\nright = 3", "check(rows, 3)"], "Cell 2 may give"),
+        (["right = = 3", "check(rows, 3)"], "Cell 2 may give"),
+        (["print(secret([1, 2]))", "check(rows, 3)"], "Cell 2 needs secret, which is left out"),
+    ],
+)
+def test_a_cell_that_may_be_part_of_a_solution_is_asked_about(sources, error, hand_out, tmp_path):
+    cells = [code(IMPORTS + DECLARED), *map(code, sources)]
+    with pytest.raises(SystemExit, match=error):
+        hand_out(cells)
+    assert not (tmp_path / "copy.ipynb").exists()
+    place = int(re.search(r"\d", error)[0]) - 1
+    cells[place] = tagged(cells[place]["source"], "solution")
+    assert sources[place - 1] not in ["".join(cell["source"]) for cell in hand_out(cells)["cells"]]
+
+
+def test_faulty_code_to_mend_is_handed_out_if_it_is_tagged_and_no_file_is_overwritten(hand_out):
+    faulty = "def f(o):\n    return o.max()  # mend this\n"
+    cells = [code(IMPORTS + DECLARED), tagged(faulty + "check(margin, f)", "given")]
+    assert "".join(hand_out(cells)["cells"][-1]["source"]) == faulty + 'check("margin", f)'
+    with pytest.raises(SystemExit, match="exists, and is left as it is"):
+        hand_out(cells, "mine/quiz.ipynb")
