@@ -71,7 +71,7 @@ class Gradebook:
             if "".join(r).strip() and (self._ids is None or _cell(r, self._ids))
         ]
         lists = {
-            "No submission, so left as they were": [
+            "No submission for these rows, which are as they were": [
                 ", ".join(filter(None, row[:2])) for row in people if id(row) not in taken
             ],
             "Nothing could be marked, so left as they were": unmarked,

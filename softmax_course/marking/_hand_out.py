@@ -89,7 +89,8 @@ class _Code:
         own = [s for s in self.row if s.cell is cell]
         if cell in self.private:  # its comments go too
             parts = [p for s in own for p in self.put.get(s, [_text(s)] * (s in self.shown))]
-            return "\n".join(part + "\n\n" * ("\n" in part) for part in parts).strip()
+            spaced = (f"\n{part}\n" if "\n" in part else part for part in parts)
+            return "\n".join(spaced).strip()
         text = own[0].python if self.put.keys() & own else cell.source
         for s in (s for s in own if s in self.put):
             text = text.replace(_text(s), "\n".join(self.put[s]), 1).strip()

@@ -47,6 +47,7 @@ _parser.use(
     double_inline=True,
     renderer=_formula,
 )
+_parser.validateLink = bool  # type: ignore[method-assign,assignment]  # no address is rendered
 _parser.add_render_rule("image", _picture)
 _parser.add_render_rule("link_open", lambda *_: "")
 _parser.add_render_rule("link_close", lambda *_: "")

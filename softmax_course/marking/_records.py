@@ -48,15 +48,19 @@ class Class:
     def items(self) -> list[str]:
         return [*(problem.name for problem in self.assignment.problems), *self.written, ADJUSTMENT]
 
-    def name(self, students: list[Student]) -> None:
-        """Give each the name that they have here already, by which review.csv knows them."""
+    def named(self, students: list[Student]) -> list[Student]:
+        """Each under the name that they have here already, by which review.csv knows them."""
         names = {id: name for name, record in self.records.items() for id in record.ids[:1]}
-        for student in (student for student in students if student.ids):
+        found: dict[str, Student] = {}
+        for student in sorted(students, key=lambda student: not student.ids):
             namesake = self.records.get(student.name)
-            if student.ids[0] in names:
-                student.name = names[student.ids[0]]
-            elif namesake and namesake.ids:
-                student.name += f" ({student.ids[0]})"
+            if student.ids and not (namesake and namesake.ids[:1] == student.ids[:1]):
+                longer = f"{student.name} ({student.ids[0]})"
+                is_taken = (namesake and namesake.ids) or longer in self.records
+                student.name = names.get(student.ids[0], longer if is_taken else student.name)
+            if found.setdefault(student.name, student) is not student:  # a file that came by mail
+                found[student.name].handed_in += student.handed_in
+        return list(found.values())
 
     def add(self, student: Student, result: Result) -> None:
         record = self.records.setdefault(student.name, Record(result))

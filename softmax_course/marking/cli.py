@@ -138,7 +138,7 @@ def _mark(options: argparse.Namespace) -> None:
     assignment = _assignment.load(options.assignment, options.lang)
     students, left_out = _class_in(options.submissions, out, assignment, options.zip_encoding)
     known = _records.load(out, assignment, folder.is_ours(_records.MARKS))
-    known.name(students)
+    students = known.named(students)
     names = [student.name for student in students]
     earlier = sorted(known.records.keys() - names)
     _review.Review(out, known, names)  # a slip in it should not wait for the marking

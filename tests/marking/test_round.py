@@ -205,6 +205,8 @@ def test_one_student_is_marked_again_and_the_others_stay(run):
     with zipfile.ZipFile(out / "feedback.zip") as archive:
         assert archive.namelist() == [f"{start}_feedback.html" for start in starts]
         assert archive.read("li_11_901_feedback.html") == page
+    assert totals(run({"bo_13_903_a.ipynb": "", "bo.ipynb": "slip/"}))["bo"] == 0
+    assert "It overflows." in marked.page("bo").text
     assert totals(run({"li_11_901_a.ipynb": "right/Yes."}, "--afresh")) == {"li (11)": 4}
     assert os.listdir(out / "students") == ["li_11.html"]
 
