@@ -49,14 +49,13 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
             yield Finding(mistake.id, tr(mistake.message))
 
     yield from _wrong_parts(trials, failure)
-    twice = _two_slips(exercise, trials, names)
     for found in distortions:
-        if found.id == "wrong_scale":  # its factor may be the product of two
-            yield from twice
+        if found.id == "wrong_scale":  # such as -1.44, for a lost sign and another logarithm
+            yield from _two_slips(exercise, trials)
         yield found._replace(text=f"{subject} {found.text}")
     yield from behaviour.swapped_arguments(trials, exercise.reference, names)
     yield from repairs.small_edits(answer, trials)
-    yield from twice
+    yield from _two_slips(exercise, trials, *names[:1])
     if is_numeric(got) and not is_numeric(got, finite=True):
         error = attempt(answer, failure.case.arguments, faults="raise").value
         if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
@@ -103,18 +102,16 @@ def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
     return len(shared) >= 3 or (everywhere and len({describe(t.got) for t in trials}) > 1)
 
 
-def _two_slips(exercise: Code, trials: list[Trial], names: list[str]) -> Iterator[Finding]:
-    """With a sign, a scale or one part of the result put right, it is just a known mistake."""
-    first = names[0] if names else "…"
+def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator[Finding]:
+    """It is just a known mistake, but for its sign, one part, or a size of the argument `first`."""
     sign = tr("The sign is reversed.")
-    size = tr("Is a division by len({}) missing?").format(first)
-    width = tr("Is there a division by {}.shape[-1] too many?").format(first)
-    undoings: dict[str, Function] = {
-        sign: lambda got, *_: -got,
-        size: lambda got, x, *_: got / len(x),
-        f"{sign} {size}": lambda got, x, *_: -got / len(x),
-        width: lambda got, x, *_: got * x.shape[-1],
-    }
+    undoings: dict[str, Function] = {sign: lambda got, *_: -got}
+    if first:
+        size = tr("Is a division by len({}) missing?").format(first)
+        width = tr("Is there a division by {}.shape[-1] too many?").format(first)
+        undoings[size] = lambda got, x, *_: got / len(x)
+        undoings[f"{sign} {size}"] = lambda got, x, *_: -got / len(x)
+        undoings[width] = lambda got, x, *_: got * x.shape[-1]
     ways = {slip: [_each(undo, t.got, t.case) for t in trials] for slip, undo in undoings.items()}
     if all(_is_tuple(t.got, t.want) for t in trials):
         for i, name in enumerate(exercise.parts):

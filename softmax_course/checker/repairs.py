@@ -37,13 +37,14 @@ _STEPS = ["-({})", "np.log({})", "np.exp({})", "abs({})", "({}) ** 2"]
 
 
 def _definition(answer: Function) -> ast.FunctionDef | None:
+    if not isinstance(answer, FunctionType) or answer.__name__ == "<lambda>":
+        return None
     try:
         source = textwrap.dedent(inspect.getsource(answer))
         first = ast.parse("\n" * (answer.__code__.co_firstlineno - 1) + source).body[0]
-    except (AttributeError, OSError, TypeError, SyntaxError):
+    except (OSError, TypeError, SyntaxError):
         return None
-    is_def = isinstance(answer, FunctionType) and answer.__name__ != "<lambda>"
-    return first if is_def and isinstance(first, ast.FunctionDef) else None
+    return first if isinstance(first, ast.FunctionDef) else None
 
 
 def _parts(definition: ast.FunctionDef) -> list[Any]:

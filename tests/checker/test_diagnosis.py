@@ -83,11 +83,13 @@ def answer(name, body, **variables):
         ),
         ("nudge_each", "return [(f(x + h) - f(x)) / h for x in w]", "one_entry", "whole vector"),
         ("nudge_each", "return [f(x + h) - f(w) for x in w]", "raises", "that this line calls"),
+        ("overall_mean", "return means @ sizes", "wrong_scale", "sizes.sum() missing"),
         ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "changed counts"),
         ("one_hot_features", KNOWN_ONLY, "rows_missing", "Rows are missing"),
         (
             "balanced_accuracy",
-            "y = labels; return np.mean([np.mean(predicted[y == k] == k) for k in range(len({*y}))])",
+            "classes = range(len(set(labels))); "
+            "return np.mean([(predicted[labels == k] == k).mean() for k in classes])",
             "gap_in_classes",
             "no row",
         ),

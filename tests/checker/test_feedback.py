@@ -14,13 +14,12 @@ both = pytest.mark.parametrize("language", ["en", pytest.param("zh", marks=pytes
 
 
 def code_exercises():
-    """One that repeats an earlier exercise's cases and mistakes is left to --full."""
+    """One whose mistakes are all those of earlier exercises is left to --full."""
     seen = set()
     for name, exercise in by_name().items():
         if name not in QUESTIONS:
-            key = (*exercise.cases, *exercise.mistakes)
-            yield pytest.param(name, marks=[pytest.mark.full] * (key in seen))
-            seen.add(key)
+            yield pytest.param(name, marks=[pytest.mark.full] * (set(exercise.mistakes) <= seen))
+            seen |= set(exercise.mistakes)
 
 
 @both
