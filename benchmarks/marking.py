@@ -1,7 +1,8 @@
-"""softmax-mark on a class of solved copies of hw1: seconds, and its peak memory."""
+"""softmax-mark on a class of solved copies of hw1: seconds, processor time and peak memory."""
 
 import argparse
 import csv
+import os
 import subprocess
 import sys
 import sysconfig
@@ -63,11 +64,12 @@ def main(argv: Sequence[str] = ()) -> None:
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 300], help="default: 30 300")
     parser.add_argument("--assignment", choices=shipped(), default="hw1")
     options = parser.parse_args(argv)
-    print("students  seconds  each  command MB  with workers MB")
+    print("students  seconds  each  processor seconds  command MB  with workers MB")
     for size in options.sizes:
+        before = sum(os.times()[2:4])  # of the processes that have ended; 0 on Windows
         with TemporaryDirectory() as folder:
             seconds, alone, together = _mark(options.assignment, size, Path(folder))
-        times = f"{size:8}{seconds:9.1f}{seconds / size:6.2f}"
+        times = f"{size:8}{seconds:9.1f}{seconds / size:6.2f}{sum(os.times()[2:4]) - before:19.1f}"
         print(f"{times}{alone / 1e6:12.0f}{together / 1e6:17.0f}", flush=True)
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -16,6 +16,8 @@ from softmax_course.marking._declarations import Asked
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._outline import sign
 from softmax_course.marking._statements import Statement
+from softmax_course.notebooks import cells as stored
+from softmax_course.notebooks import colab
 from softmax_course.shipped import NOTEBOOKS
 
 _COLUMNS = {"student", "total", "note"}
@@ -50,22 +52,23 @@ class Assignment:
     title: str
     problems: list[Problem]
     written: list[_written.Question]
-    editions: list[list[Cell]]
-    printed: set[str]  # the text of each cell that was handed out
+    cells: list[Cell]
+    handed_out: list[Cell]  # of every edition, and of its copy for Colab
+    printed: set[str]  # their text
     given: dict[str, str]  # the syntax tree of each statement that is no answer, and its cell's id
     imports: list[str]
     path: Path
     is_shipped: bool
 
     def declared(self) -> "Assignment":
-        row = [] if self.is_shipped else _declarations.row_of(self.editions[0])
+        row = [] if self.is_shipped else _declarations.row_of(self.cells)
         own = {c.exercise.name: c.exercise for c in _declarations.asked(row, self.path.parent)}
         made = [replace(p, exercise=(course.by_name() | own)[p.name]) for p in self.problems]
         return replace(self, problems=made)
 
     def homes(self, cells: Sequence[Cell]) -> dict[int, list[Problem]]:
         """The problems that each cell belongs to: by its checks, its id, or the heading above."""
-        ours = {sign(line) for cell in chain(*self.editions) for line in cell.headings}
+        ours = {sign(line) for cell in self.handed_out for line in cell.headings}
         found, under = {}, list[Problem]()
         for cell in cells:
             for line in [] if cell.is_code else map(sign, [cell.first_line, *cell.headings]):
@@ -107,10 +110,10 @@ def load(name: str, language: str) -> Assignment:
 
 
 def _from_notebooks(paths: list[Path], is_shipped: bool, language: str) -> Assignment:
-    read = [_notebook.read(_files.on_disk(path).read()) for path in paths]
+    contents = [_files.on_disk(path).read() for path in paths]
+    read = [[replace(cell, saved={}) for cell in _notebook.read(each)] for each in contents]
     # After a teacher's edit, the other edition may no longer match cell for cell.
-    matching = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
-    editions = [[replace(cell, saved={}) for cell in edition] for edition in matching]
+    editions = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
     row = _declarations.row_of(editions[0])
     os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
     asked = _distinct(_declarations.asked(row, paths[0].parent))
@@ -124,18 +127,27 @@ def _from_notebooks(paths: list[Path], is_shipped: bool, language: str) -> Assig
     variables, answer_cells = {c.variable for c in asked}, {c.binding.cell for c in asked}
     given = [s for s in row if s.cell not in answer_cells and not s.binds & variables]
     # In a teacher's notebook, an answer may be the solution.
-    solved = set() if is_shipped else {s.cell for s in set(row) - set(given)}
+    solved = set() if is_shipped else {s.cell.unfolded for s in set(row) - set(given)}
+    cells = [*chain(*read), *(cell for each in contents for cell in _for_colab(each))]
+    handed_out = [cell for cell in cells if not cell.is_code or cell.unfolded not in solved]
     return Assignment(
         title,
         problems if is_shipped else [replace(problem, blank="") for problem in problems],
         written,
-        editions,
-        printed={cell.unfolded for cell in chain(*editions) if cell not in solved} | {""},
+        editions[0],
+        handed_out,
+        printed={cell.unfolded for cell in handed_out} | {""},
         given={ast.dump(statement.node): statement.cell.id for statement in given},
         imports=[ast.unparse(statement.node) for statement in row if statement.is_import],
         path=paths[0],
         is_shipped=is_shipped,
     )
+
+
+def _for_colab(content: bytes) -> Iterator[Cell]:
+    for language in LANGUAGES:
+        colab.adapt(notebook := stored.parse(content), "", language)
+        yield from (replace(cell, saved={}) for cell in _notebook.cells_of(notebook))
 
 
 def _problem(

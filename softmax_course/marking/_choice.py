@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from softmax_course.checker import course
 from softmax_course.language import tr
@@ -27,16 +26,13 @@ class Candidate:
 
 
 def choose(
-    files: list[str],
-    assignment: Assignment,
-    begin: Callable[[str], str],
-    read: Callable[[int], bytes | str],
+    files: list[str], assignment: Assignment, read: Callable[[int], bytes | str]
 ) -> tuple[Candidate | None, list[Note]]:
     """`files` has the latest first. `read` gives a file's content, or says why it cannot."""
     best, others, notes = None, [], []
     for place, name in enumerate(files):
         try:
-            if isinstance(content := begin(f"file {place}") or read(place), str):
+            if isinstance(content := read(place), str):
                 raise Unreadable(content)
             found = _candidate(place, _notebook.read(content), assignment)
         except Unreadable as error:
@@ -74,13 +70,11 @@ def _candidate(place: int, cells: list[Cell], assignment: Assignment) -> Candida
     checked = {name for cell in cells for name in cell.checks}
     # A heading such as "Problem 1" could be any assignment's.
     titles = {sign(line) for cell in cells for line in cell.headings if "·" in line}
-    is_named = bool(
-        checked & keys or any(titles & problem.signs for problem in assignment.problems)
-    )
+    is_named = checked & keys or any(titles & problem.signs for problem in assignment.problems)
     if not is_named and checked & course.by_name().keys():
         return None  # another lesson, which may well have a my_softmax or an answer of its own
     variables = {problem.variable for problem in assignment.problems}
-    written = _written.answers(cells, assignment.written, list(chain(*assignment.editions)))
+    written = _written.answers(cells, assignment.written, assignment.handed_out)
     own = [cell.as_code for cell in assignment.changed(cells)]
     attempts = [cell for cell in own if cell.checks & keys or cell.defines & variables]
     is_begun = any(len(_BLANK.findall(c.source)) < max(len(c.checks), 1) for c in attempts)

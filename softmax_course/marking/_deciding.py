@@ -94,11 +94,14 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         return answer.message if answer.mistake == UNRUN else answer.finding
     if error := _OF_THIS_MACHINE.search(answer.message):
         return error[0]
-    if not attempt.is_checked:
+    for cell in session.assignment.changed(list(session.faults)):
+        if attempt.problem in session.homes[cell.number] and cell.number < attempt.cell.number:
+            return session.faults[cell].text
+    if not attempt.is_checked and session.assignment.is_shipped:  # a teacher's copy may have none
         return tr("It has no check, so cell {} was taken for it.").format(attempt.cell.number)
     for other in session.attempts(attempt.problem):
         if session.judged(other).status == "correct":
-            text = tr("The last check counts, and is wrong. The attempt in cell {} is right.")
+            text = tr("The last attempt counts, and is wrong. The one in cell {} is right.")
             return text.format(other.cell.number)
     return ""
 

@@ -73,14 +73,18 @@ def read(content: bytes) -> list[Cell]:
     if not content.strip():
         raise Unreadable(tr("It is empty."))
     try:
-        found = stored.parse(content)["cells"]
+        notebook = stored.parse(content)
     except ValueError:
         if b'"cells"' in content[:200]:
             raise Unreadable(tr("It is damaged or cut short.")) from None
         raise Unreadable(tr("It is not a notebook.")) from None
-    if len(found) > MOST_CELLS:
+    if len(notebook["cells"]) > MOST_CELLS:
         raise Unreadable(tr("It has more than {} cells.").format(MOST_CELLS))
-    return [_cell(number, cell) for number, cell in enumerate(found, start=1)]
+    return cells_of(notebook)
+
+
+def cells_of(notebook: stored.Notebook) -> list[Cell]:
+    return [_cell(number, cell) for number, cell in enumerate(notebook["cells"], start=1)]
 
 
 def _cell(number: int, cell: stored.Cell) -> Cell:

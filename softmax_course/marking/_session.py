@@ -74,18 +74,7 @@ class Session:
         return [attempt for attempt in self._attempts.values() if attempt.problem is problem]
 
     def judged(self, attempt: Attempt) -> Answer:
-        if attempt.answer is None:
-            if cause := self.begin(f"check {attempt.problem.name} {attempt.cell.number}"):
-                attempt.answer = Answer("wrong", UNRUN, cause)
-            else:
-                found = self.judge(attempt.problem, attempt.value)
-                is_blank = (
-                    found.status != "correct" and attempt.cell.unfolded == attempt.problem.blank
-                )
-                status = "not attempted" if is_blank else found.status
-                # The reason why an answer is right would give it away.
-                wrong = Answer(status, found.mistake, found.message)
-                attempt.answer = wrong if status == "wrong" else Answer(status)
+        attempt.answer = attempt.answer or self._verdict(attempt)
         return attempt.answer
 
     def is_about(self, cell: Cell, problem: Problem) -> bool:
@@ -151,8 +140,8 @@ class Session:
 
     def _fail(self, cell: Cell, fault: Fault, code: str, unmade: set[str]) -> None:
         if fault not in self._lost.values():  # or it already names the cell where it began
-            place = tr("cell {}:   {}").format(cell.number, code.partition("\n")[0][:200])
-            fault = fault._replace(text=f"{fault.text}\n{place}".rstrip(": ："))
+            text, line = tr("Cell {}: {}").format(cell.number, fault.text), code.split("\n")[0]
+            fault = fault._replace(text=f"{text}\n→ {line[:200]}" if line else text)
         self.faults.setdefault(cell, fault)
         self._lost |= dict.fromkeys(unmade, fault)
 
@@ -162,17 +151,12 @@ class Session:
 
     def _check(self, name: object, answer: object) -> Feedback:
         key = name if isinstance(name, str) else getattr(name, "name", None)
-        problem = next(
-            (problem for problem in self.assignment.problems if problem.name == key), None
-        )
+        problem = next((p for p in self.assignment.problems if p.name == key), None)
         if problem is None or (statement := self._running) is None:
             return _NOT_JUDGED
         made = self._made.get(problem.variable) if problem.variable in statement.reads else None
-        if (
-            problem.is_shared
-            and made
-            and problem not in (self.homes[made.cell.number] or [problem])
-        ):
+        owners = self.homes[made.cell.number] if made and problem.is_shared else []
+        if owners and problem not in owners:
             return _NOT_JUDGED  # it is left over from another problem
         if code := getattr(getattr(name, "reference", None), "__code__", None):
             self.judge.references.add(code)
@@ -182,6 +166,15 @@ class Session:
             self._wait(statement.cell, {name for used in attempt.basis for name in used.reads})
         self.begin(f"cell {statement.cell.number}")
         return Feedback(found.status, found.mistake, found.message)
+
+    def _verdict(self, attempt: Attempt) -> Answer:
+        if cause := self.begin(f"check {attempt.problem.name} {attempt.cell.number}"):
+            return Answer("wrong", UNRUN, cause)
+        found = self.judge(attempt.problem, attempt.value)
+        if found.status != "wrong":
+            return Answer(found.status)  # the reason why an answer is right would give it away
+        is_untouched = attempt.cell.unfolded == attempt.problem.blank
+        return Answer() if is_untouched else Answer("wrong", found.mistake, found.message)
 
     def _hold(self, cell: Cell) -> None:
         for problem in self.assignment.problems:

@@ -67,7 +67,7 @@ def statements(cell: Cell) -> list[Statement]:
             from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
 
             python = TransformerManager().transform_cell(_MEASURING.sub("", python))
-            tree = ast.parse(python)
+            tree = ast.parse(python, "cell")
     return [Statement(cell, node, python) for node in tree.body]
 
 

@@ -17,6 +17,7 @@ from softmax_course.marking._process import CannotStart, Halt, Limits
 from softmax_course.marking._results import Answer, Note, Result
 from softmax_course.marking._students import Student
 from softmax_course.marking._worker import Job
+from softmax_course.shipped import DATA, EXERCISES
 
 MOST_NOTEBOOKS = 200  # of one student
 MOST_STOPS = 10
@@ -58,13 +59,17 @@ class Marker:
 
     def _run(self, student: Student, ways: list[Way], is_alone: bool) -> Any:
         limits, stopped = self.limits, dict[str, str]()
-        files, private = list(map(_path, ways)), (*limits.private, self.assignment.path)
+        files, path = list(map(_path, ways)), self.assignment.path
+        private = (*limits.private, path if path.parent in (DATA, EXERCISES) else path.parent)
         job = Job(self.assignment, files, stopped, self.language, limits.seconds, private)
         for _ in range(MOST_STOPS + 1):
             try:
                 with TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as folder:
                     serve = partial(self._serve, job, student, ways, Path(folder))
                     return _process.run(Path(folder), serve, limits, self.cancelled)
+            except RecursionError:
+                text = tr("Not marked: its code made folders too deep to remove.")
+                return {"notes": [{"text": text}]}
             except (Halt, OSError) as error:
                 halt = error if isinstance(error, Halt) else Halt("", str(error), True)
                 if halt.is_disk_full and not is_alone:
@@ -92,8 +97,7 @@ class Marker:
             beside = way[-2].children() if len(way) > 1 else beside
         home = self.assignment.path.parent
         if not self.assignment.is_shipped:
-            cells = self.assignment.editions[0]
-            theirs = "\n".join(cell.source for cell in cells if cell.is_code)
+            theirs = "\n".join(cell.source for cell in self.assignment.cells if cell.is_code)
             spare = {path.name for path in self.limits.private if path.parent == home}
             near = (entry for entry in _files.on_disk(home).children() if entry.name not in spare)
             teachers = _companions.named(near, theirs)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from softmax_course.checker import running
-from softmax_course.language import set_language, tr
+from softmax_course.language import set_language
 from softmax_course.marking import _choice, _confinement, _deciding
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._judging import Judge
@@ -41,16 +41,15 @@ def mark(folder: Path, ask: Ask) -> dict[str, Any]:
     def begin(step: str) -> str:
         return job.stopped.get(step) or ask("step", step) or ""
 
+    def read(place: int) -> bytes | str:
+        return begin(f"file {place}") or ask("file", place)
+
     with namespace() as names:
-        for (
-            line
-        ) in assignment.imports:  # they stand in for a first cell that was deleted, or is broken
+        for line in assignment.imports:  # in case the student's first cell is gone, or broken
             with suppress(Exception):
                 exec(line, names)
         set_language(job.language)
-        chosen, notes = _choice.choose(
-            job.files, assignment, begin, lambda place: ask("file", place)
-        )
+        chosen, notes = _choice.choose(job.files, assignment, read)
         if chosen is None:
             return {"notes": list(map(asdict, notes))}
         code = "\n".join(cell.source for cell in chosen.cells if cell.is_code)
@@ -64,7 +63,7 @@ def mark(folder: Path, ask: Ask) -> dict[str, Any]:
         judge.restore()
     for cell, fault in session.faults.items():
         if fault.is_refusal or f"cell {cell.number}" in job.stopped:
-            notes.append(Note(tr("Cell {}: {}").format(cell.number, " ".join(fault.text.split()))))
+            notes.append(Note(" ".join(fault.text.split())))
     return {
         "place": chosen.place,
         "notes": list(map(asdict, notes[:20])),

@@ -1,5 +1,7 @@
 """Every real lesson and problem set is marked alike in each edition."""
 
+import json
+
 import nbformat
 import pytest
 
@@ -34,6 +36,18 @@ def test_solved_copies_get_full_marks_and_untouched_ones_none(name, mark):
     assert marked.totals == {"solved": full, "solved-zh": full, "blank": 0, "blank-zh": 0}
     for student, total in marked.totals.items():
         assert marked.note(student) == ("" if total else "Nothing in the notebook was answered.")
+
+
+@pytest.mark.in_step
+def test_a_handout_for_colab_is_marked_like_any_copy(mark, tmp_path):
+    words = ["--no-launch", "--no-solutions", "--colab", "softmax-course", "--lang", "zh"]
+    softmax_course([str(tmp_path / "copy"), *words])
+    blank = json.loads(next(tmp_path.rglob("hw1.ipynb")).read_bytes())["cells"]
+    answers = {c["id"]: c for c in done("hw1") if "exercise" in c["metadata"].get("tags", [])}
+    filled = [answers.get(cell["id"], cell) for cell in blank]
+    marked = mark({"ada.ipynb": filled, "bo.ipynb": blank}, "hw1")
+    assert marked.lost() == [] and marked.reasons() == {}
+    assert marked.note("bo") == "Nothing in the notebook was answered."
 
 
 @pytest.mark.full

@@ -161,6 +161,7 @@ def test_an_answer_that_nothing_ties_to_its_problem_goes_on_the_list(mark):
         ([code(NAIVE_SOFTMAX)], "no check"),
         ([code(RIGHT), code("def my_softmax(logits)\n    return 1")], "SyntaxError"),
         ([code(BLANK), prose("Take the largest logit away first.")], "wrote in cell"),
+        ([code(NAIVE_SOFTMAX), code("import absent"), code(CHECK_SOFTMAX)], "'absent'"),
         ([], "No cell was found"),
         ([code("from google.colab import drive\ndrive.mount('x')\n" + RIGHT)], "'google'"),
         ([code("from absent import f"), code(BLANK.replace("...", "f(logits)"))], "'absent'"),

@@ -84,6 +84,15 @@ def test_the_teachers_checks_decide_whatever_the_students_copy_has(
     assert contents(assignment.parent) == before
 
 
+def test_a_copy_without_checks_is_decided_and_gets_no_other_file_of_the_teachers(
+    mark, tmp_path, in_process
+):
+    assignment = set_quiz(write(tmp_path / "private", {"key.txt": "7"}), False)
+    cells = quiz("import numpy as np", RANGE, '"a"', "np.loadtxt('key.txt')", checks=False)
+    marked = mark(cells, assignment)
+    assert marked.totals == {"ada": 0} and list(marked.reasons()) == ["rows"]
+
+
 def test_a_students_module_does_not_replace_the_teachers_of_that_name(mark, tmp_path):
     importing = IMPORTS + "from checks import *"
     files = {

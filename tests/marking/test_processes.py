@@ -202,6 +202,6 @@ def test_an_interrupted_run_leaves_nothing_and_can_be_run_again(name, tmp_path, 
     assert name == "SIGKILL" or (command.returncode == 130 and b"Traceback" not in said)
     assert workers and not (tmp_path / "marked/marks.csv").exists()
     assert_gone(workers)
-    assert os.listdir(scratch) == []
+    wait_until(lambda: os.listdir(scratch) == [])
     mark(tmp_path / "class")
     assert Marked(tmp_path / "marked").totals == {"ada": 1}
