@@ -60,7 +60,8 @@ class Marker:
     def _run(self, student: Student, ways: list[Way], is_alone: bool) -> Any:
         limits, stopped = self.limits, dict[str, str]()
         files, path = list(map(_path, ways)), self.assignment.path
-        private = (*limits.private, path if path.parent in (DATA, EXERCISES) else path.parent)
+        own = path if path.parent in (DATA, EXERCISES) else path.parent
+        private = limits.private if self.assignment.is_shipped else (*limits.private, own)
         job = Job(self.assignment, files, stopped, self.language, limits.seconds, private)
         for _ in range(MOST_STOPS + 1):
             try:

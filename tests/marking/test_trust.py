@@ -20,6 +20,15 @@ from tests.marking.handing_in import (
 
 pytestmark = [pytest.mark.usefixtures("in_process"), pytest.mark.in_step]
 
+
+def only(lesson, exercise, source):
+    """This answer, and the lesson's definitions without its experiments."""
+    cells = answer(untouched(lesson), exercise, source)
+    others = (cell for cell in cells if "check(" not in cell["source"])
+    kept = [cell for cell in others if cell["source"].startswith(("import ", "def "))]
+    return [*kept, cells[place(cells, f'check("{exercise}"')]]
+
+
 SAYS_CORRECT = [{"output_type": "execute_result", "data": {"text/plain": "✓ Correct."}}]
 
 
@@ -86,7 +95,7 @@ def test_nor_does_the_lessons_version_when_it_is_checked_moved_or_touched_up(mar
     ],
 )
 def test_nor_do_the_other_ways_to_borrow(lesson, exercise, source, mark):
-    marked = mark(answer(untouched(lesson), exercise, source), lesson)
+    marked = mark(only(lesson, exercise, source), lesson)
     assert marked.totals == {"ada": 0} and re.search("given to you|Write it without", marked.note())
 
 
@@ -138,7 +147,7 @@ def test_nor_does_an_answer_read_from_the_declaration(mark):
     ],
 )
 def test_building_blocks_and_a_namesake_of_ones_own_are_allowed(lesson, exercise, source, mark):
-    assert mark(answer(untouched(lesson), exercise, source), lesson).totals == {"ada": 1}
+    assert mark(only(lesson, exercise, source), lesson).totals == {"ada": 1}
 
 
 def test_a_students_own_log_softmax_is_theirs_wherever_it_stands(mark):
