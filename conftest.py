@@ -52,6 +52,17 @@ def pytest_collection_modifyitems(config, items):
     items[:] = filter(is_wanted, items)
 
 
+@pytest.fixture(scope="session")
+def browser(request):
+    from tools.lab import chromium, find_chromium
+
+    if find_chromium() is None:
+        stop = pytest.fail if request.config.getoption("require_browser") else pytest.skip
+        stop("Chromium was not found. Install it, or set CHROMIUM to its path.")
+    with chromium() as started:
+        yield started
+
+
 @pytest.fixture(autouse=True)
 def english():
     from helpers.language import set_language

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Locator
 
 from tools import lessons
-from tools.lab import Lesson, running_lab
+from tools.lab import Lesson, chromium, running_lab
 
 _MOVES = 21
 # Lesson, widget, and the button to press where it has no slider that redraws.
@@ -114,7 +114,11 @@ def _learning_rate(lesson: Lesson) -> None:
 
 def main() -> None:
     ratios = []
-    with tempfile.TemporaryDirectory() as scratch, running_lab(Path(scratch)) as lab:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        chromium() as browser,
+        running_lab(browser, Path(scratch)) as lab,
+    ):
         for number, name, button in [*_WIDGETS, ("07", "LearningRate", None)]:
             path = next(path for path in lessons.ENGLISH if path.name.startswith(number))
             lesson = lab.open(path.name)

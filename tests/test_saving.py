@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.saving import before_save
-from softmax_course.figures.saving import LIVE, keep_pictures
+from softmax_course.figures.saving import LIVE, keep_pictures, standing_by
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 IPYMPL = {VIEW: {"model_id": "b"}, "image/png": "BBBB"}
@@ -20,7 +20,7 @@ def showing(*bundles):
 
 
 def with_live_figure(*others):
-    notebook = showing({VIEW: {"model_id": "a"}}, {"image/png": "AAAA"}, *others)
+    notebook = showing({VIEW: {"model_id": "a"}}, {"text/html": standing_by("<img>")}, *others)
     notebook.cells[1].outputs[1].metadata[LIVE] = True
     return notebook
 
@@ -29,7 +29,7 @@ def test_a_live_view_and_its_state_give_way_to_the_still():
     notebook = with_live_figure()
     keep_pictures(notebook)
     stream, still = notebook.cells[1].outputs
-    assert (stream.text, still.data) == ("hello", {"image/png": "AAAA"})
+    assert (stream.text, still.data) == ("hello", {"text/html": "<img>"})
     assert "widgets" not in notebook.metadata
 
 

@@ -273,6 +273,8 @@ def test_a_fault_in_training_is_shown_and_the_widget_recovers():
     assert "ZeroDivisionError" in problem(widget)
     assert texts(widget)[-1].endswith("stopped at step 0")
     assert labels(widget) == ["rate 0.1", "rate 3"]
+    widget.controls["clear"].click()
+    assert "ZeroDivisionError" in problem(widget) and labels(widget) == ["rate 3"]
     assert move(widget, lr=0.3)[-1].startswith("rate 0.3")
 
 

@@ -191,12 +191,12 @@ class Lab:
 
 
 @contextmanager
-def running_lab(scratch: Path) -> Iterator[Lab]:
+def running_lab(browser: Browser, scratch: Path) -> Iterator[Lab]:
     """Start `softmax-course` on both editions, as a new user whose state is in `scratch`."""
     folder = scratch / "lessons"
     command = [sys.executable, "-c", "from softmax_course.cli import main; main()", str(folder)]
     subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
-    with serving([*command, "--expose-app-in-browser"], scratch) as address, chromium() as browser:
+    with serving([*command, "--expose-app-in-browser"], scratch) as address:
         yield Lab(browser, address.format("lab"), folder)
 
 

@@ -25,7 +25,7 @@ from softmax_course.figures import controls, kernel, still, style, svg
 from softmax_course.figures.controls import describe
 from softmax_course.figures.picture import bundle, png_of
 from softmax_course.figures.reader_code import Followed, Function, explain, versions
-from softmax_course.figures.saving import LIVE, standing_by
+from softmax_course.figures.saving import LIVE, standing_by, standing_in
 from softmax_course.figures.worker import Stopped, Worker
 from softmax_course.language import tr
 
@@ -321,10 +321,13 @@ class LiveFigure(anywidget.AnyWidget):
             with style.DRAWING:
                 picture = still.picture(self._figure, self._moving, self._heading)
             self._kept, alt = self._frame["svg"], f"{self._about}. {self._result}"
-        data, metadata = self._still = bundle(png_of(picture), self._about, alt, style.WIDTH)
-        data["text/html"] = standing_by(data["text/html"])
+        self._still = bundle(png_of(picture), self._about, alt, style.WIDTH)
         for handle in self._handles:
-            handle.update(data, metadata=metadata, raw=True)
+            self._send_still(handle.update)
+
+    def _send_still(self, send: Callable[..., object]) -> None:
+        data, metadata = self._still
+        send(data | {"text/html": standing_by(data["text/html"])}, metadata=metadata, raw=True)
 
     def _ipython_display_(self) -> None:
         if self.comm is None:
@@ -334,14 +337,11 @@ class LiveFigure(anywidget.AnyWidget):
         self._display_both()
 
     def _display_both(self) -> None:
-        """Two outputs: the live view, and a still that can be renewed without disturbing it.
-
-        The view has a picture too, which a host with no widgets shows in its place.
-        """
+        """Two outputs: the live view, and a still that can be renewed without disturbing it."""
         self._keep()
-        (data, size), (view, for_host) = self._still, self._repr_mimebundle_() or ({}, {})
+        view, for_host = self._repr_mimebundle_() or ({}, {})
         del view["text/plain"]
-        view["image/png"] = data["image/png"]
-        display(view, metadata=size | for_host | {LIVE: True}, raw=True)
-        if handle := display(data, metadata=size, raw=True, display_id=True):
-            self._handles = [*self._handles[-3:], handle]
+        view["text/html"] = standing_in(self._still[0]["text/html"])
+        display(view, metadata=for_host | {LIVE: True}, raw=True)
+        self._handles = [*self._handles[-3:], DisplayHandle()]
+        self._send_still(self._handles[-1].display)

@@ -4,20 +4,26 @@ from typing import Any
 
 LIVE = "softmax_course_live"  # marks the output of a widget whose picture is the next output
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-# Hidden, unless the page is Jupyter's and the output before it has no live figure. Then it takes
-# that output's place. The style travels with it, since a page with no live figure has no live.css.
+# The style travels with each picture, since a page with no live figure has no live.css. Jupyter
+# removes it from a notebook that it does not trust, and then shows no widget but only the still.
 _DEAD = ":is(.jp-OutputArea-child, .output_area):not(:has(.live-figure:not(.ended)))"
 _BEFORE = (
-    f"<style>{_DEAD}:has(+ * .live-still) {{ display: none }} "
-    f"{_DEAD} + * .live-still {{ display: block !important }}</style>"
-    '<div class="live-still" style="display: none">'
+    f"<style>.live-still, {_DEAD}:has(+ * .live-still) {{ display: none }} "
+    f'{_DEAD} + * .live-still {{ display: block }}</style><div class="live-still">'
 )
 _AFTER = "</div>"
 
 
 def standing_by(html: str) -> str:
-    """A widget's picture, to be seen only when the widget is not."""
+    """A widget's latest picture. Jupyter shows it in place of the output before, if that has no
+    live figure. Other hosts, which may put each output in its own frame, do not show it."""
     return _BEFORE + html + _AFTER
+
+
+def standing_in(html: str) -> str:
+    """What those other hosts show when they cannot show the widget."""
+    style = "<style>.live-stand-in { display: block !important }</style>"
+    return f'{style}<div class="live-stand-in" style="display: none">{html}</div>'
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:

@@ -2,15 +2,12 @@ import shutil
 
 import pytest
 
-from tools.lab import find_chromium, running_lab
+from tools.lab import running_lab
 
 
 @pytest.fixture(scope="session")
-def lab(request, tmp_path_factory):
-    if find_chromium() is None:
-        stop = pytest.fail if request.config.getoption("require_browser") else pytest.skip
-        stop("Chromium was not found. Install it, or set CHROMIUM to its path.")
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+def lab(browser, tmp_path_factory):
+    with running_lab(browser, tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 
 

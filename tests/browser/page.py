@@ -22,10 +22,14 @@ class Widget:
     def __init__(self, open_lesson, number, kind, edition=""):
         """Opens the lesson, and runs it as far as this widget."""
         name = next(path.name for path in lessons.ENGLISH if path.name.startswith(number))
-        self.lesson, self.call = open_lesson(edition + name), f"widgets.{kind}("
-        self.page, self.keys = self.lesson.page, self.lesson.page.keyboard
+        self.name, self.call = edition + name, f"widgets.{kind}("
+        self.lesson = open_lesson(self.name)
         self.lesson.run_through(self.call)
         self.lesson.show(self.call)
+        self.find()
+
+    def find(self):
+        self.page, self.keys = self.lesson.page, self.lesson.page.keyboard
         self.root = self.lesson.widgets().last
         self.problem, self.result = self.root.get_by_role("alert"), self.root.locator(".result")
         expect(self.root).to_be_visible()

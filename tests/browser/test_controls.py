@@ -66,11 +66,20 @@ def test_sliders_and_their_boxes(open_lesson):
     w.type("temperature", "0.7", key=None)
     w.root.locator(".footer").click()
     w.shows("0.588")
-    for wrong in ("99", "", "e"):
+    for wrong in ("99", "", "e", "1,000", "0x1", "1 2"):
         w.box("cat").click(click_count=3)
         w.press("Backspace", *wrong, "Enter")
         expect(w.problem).to_have_text("cat takes a number from -5 to 5.")
         expect(w.box("cat")).to_have_value("1")
+    w.type("cat", "1")
+    expect(w.problem).to_be_empty()
+    for typed, key, read in [
+        ("0,5", "Enter", "0.5"),
+        ("−1", "Shift+Enter", "−1"),  # which must not run the cell, and so reset the others
+        ("－２．５", "Control+Enter", "−2.5"),
+    ]:
+        w.type("cat", typed, key)
+        w.says(f"dog 1.25, cat {read},")
     assert page.evaluate(CELLS) == cells
 
 

@@ -38,6 +38,16 @@ def test_training_can_be_stopped(open_lesson):
         stop()
         w.says(f"first. rate 0.1, batch {size}, 10 ep.: +stopped at step")
         w.comes_to_rest()
+    w.box("batch size").press("Enter")
+    w.shows("batch 17, .* …")
+    expect(w.problem).to_be_empty()
+
+    w.edit("def train", STEP, "while True: pass\n            " + STEP)
+    w.lesson.show(w.call)
+    expect(w.root).to_contain_text("Is a loop endless?")
+    expect(w.root.locator(".layers")).to_have_css("opacity", "0.25")
+    w.button("Stop").click()
+    w.says("stopped at step 0")
 
 
 @pytest.mark.full
@@ -47,7 +57,7 @@ def test_an_endless_loop_is_interrupted_and_mended(open_lesson, tmp_path):
     w.edit("def softmax", line, loop + line)
     for stop in (w.button("Stop").click, w.lesson.interrupt):
         w.type("dog", "4.5")
-        expect(w.root).to_contain_text("Waiting for Python")
+        expect(w.root).to_contain_text("Is a loop endless?")
         stop()
         expect(w.problem).to_contain_text("Stopped")
         expect(w.texts("0.705")).to_have_count(0)
@@ -86,30 +96,39 @@ def test_a_drag_while_another_cell_runs_is_answered_or_shown_to_wait(open_lesson
 
 
 @pytest.mark.full
-def test_runs_survive_a_save_and_a_reload(open_lesson):
+def test_a_reload_keeps_the_live_widget_and_its_runs_whether_saved_or_not(lab, open_lesson):
     w = Widget(open_lesson, "07", "LearningRate")
     still = w.page.locator("img[alt^='Widget']")
-    for rate in ("0.01", "3"):
+    for rate, saves in [("0.01", False), ("3", True), ("0.3", False)]:
         w.type("learning rate", rate)
         w.says(f"first. rate {rate},")
-    expect(still).to_have_attribute("alt", re.compile("rate 3,"))  # it follows the last frame
-    w.press("ControlOrMeta+s")
-    w.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    w.lesson.reload()
-    expect(still).to_have_attribute("alt", re.compile("rate 3,.*rate 0.01,.*rate 0.1,"))
-    assert "model not found" not in w.page.locator(".jp-Notebook").text_content()
+        expect(still).to_have_attribute("alt", re.compile(f"first. rate {rate},"))
+        if saves:
+            w.press("ControlOrMeta+s")
+            w.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+            assert "vnd.jupyter.widget" not in (lab.folder / w.name).read_text(encoding="utf-8")
+        w.lesson.reload()
+        w.lesson.show(w.call)
+        expect(w.box("learning rate")).to_have_value(rate)
+        expect(still).to_be_hidden()
+    w.says("rate 0.3,.*rate 3,.*rate 0.01,.*rate 0.1,")
 
 
-def test_after_a_restart_the_still_takes_the_place_of_dead_controls(open_lesson):
+def test_a_widget_outlives_a_reload_and_after_a_restart_its_still_takes_its_place(open_lesson):
     w = Widget(open_lesson, "02", "LinearModel")
     still = w.page.locator("img[alt^='Widget']")
     w.type("x₃", "1")
+    w.says("winner: chicken")
+    w.lesson.reload()  # the kernel still has the widget
+    w.lesson.show(w.call)
+    expect(w.box("x₃")).to_have_value("1")
     expect(still).to_have_attribute("alt", re.compile("winner: chicken"))
+    expect(still).to_be_hidden()
     w.page.locator("[data-command='notebook:restart-kernel']:visible").click()
     w.page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(still).to_be_visible()
     expect(w.lesson.widgets()).to_have_count(0)
-    still.click()  # as the still says
+    still.click()  # as lesson 00 says
     for item in ("Run", "Run All Above Selected Cell"):
         w.page.locator("[role^=menuitem]").get_by_text(item, exact=True).click()
     w.press("Shift+Enter")

@@ -17,7 +17,7 @@
       // A view shows only in a trusted cell, and outputs that we did not make must not become so.
       const others = model.trusted ? model.outputs.toJSON().filter((output) => !isOurs(output)) : [];
       const code = `${MODULE}.show_again(${JSON.stringify(model.id)})`;
-      outputArea.future = kernel.requestExecute({ code, silent: true });
+      outputArea.future = kernel.requestExecute({ code, silent: true }, false); // kept, to renew the still
       model.trusted = true;
       for (const output of others) model.outputs.add(output);
     }
