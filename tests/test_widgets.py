@@ -186,6 +186,14 @@ def test_only_a_point_near_the_press_is_dragged():
     assert pytest.approx(X) == widget._X and not len(widget._ring.get_xydata())
 
 
+@pytest.mark.parametrize("make", [stepper, trainer])
+def test_axes_that_still_fit_are_not_drawn_again(make):
+    widget = make()
+    widget._background = "kept"
+    move(widget, lr=1)
+    assert widget._background == "kept"
+
+
 def test_the_loss_stays_within_its_axis_at_the_highest_rate():
     widget = stepper()
     move(widget, lr=100)
@@ -387,10 +395,10 @@ def test_a_wild_run_is_marked_at_the_edge_and_leaves_the_others_readable():
 
     widget = widgets.LearningRate(fit, DATA, lambda W, b: (2 * W, 0.5), goal=0.5)
     move(widget, lr=100)
-    below, above, note = widget._beyond[0].artists
+    below, above, note = [artist for artist in widget._beyond[0].artists if artist.get_visible()]
     assert widget._loss.get_ylim() == (0.3, 3) and goal(widget._loss) == 0.5
-    assert below.get_offsets().tolist() == [[1, 0]] and note.get_visible()
-    assert above.get_offsets().tolist() == [[1, 1], [2, 1], [3, 1]]
+    assert below.get_xydata().tolist() == [[1, 0]] and below.get_color() != above.get_color()
+    assert above.get_xydata().tolist() == [[1, 1], [2, 1], [3, 1]]
     widget.controls["clear"].click()  # alone, it is shown whole
     widget.wait()
     assert widget._loss.get_ylim()[1] > 600 and not (above.get_visible() or note.get_visible())

@@ -113,8 +113,8 @@ class GradientSteps(LiveFigure):
         powers = np.log10(np.clip([*losses, self._goal or 1], 1e-9, None))
         low, high = np.floor(powers.min(initial=-1)), np.ceil(powers.max(initial=1))
         limits = 0, end, 10**low, 10**high
-        if limits != self._axes.axis():  # only in big steps: each costs a whole new background
-            self._axes.axis(limits)
+        if limits != (*self._axes.get_xlim(), *self._axes.get_ylim()):
+            self._axes.axis(limits)  # only in big steps: each costs a whole new background
         right, now = style.percent(accuracy(self._X @ W + b, self._labels)), style.rounded(loss, 3)
         titles = tr("accuracy {}").format(right), tr("step {}: loss {}").format(steps, now)
         for text, title in zip(self._titles, titles, strict=True):

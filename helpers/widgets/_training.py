@@ -82,7 +82,7 @@ class TrainingFigure(StreamingFigure):
         ticks = next((t for t in self._loss_ticks if top <= t[-1]), self._loss_ticks[-1])
         epochs = max((run.length for run in self._runs), default=3)
         limits = 0, epochs, min(ticks[0], self._goal or np.inf), ticks[-1]
-        if limits != self._loss.axis():
+        if limits != (*self._loss.get_xlim(), *self._loss.get_ylim()):
             self._loss.set_yticks(ticks)
             self._loss.axis(limits)
         key = super()._draw_runs()

@@ -71,33 +71,30 @@ class Bars:
 
 
 class Beyond:
-    """A triangle at the top or the bottom of the axes for each point of a curve that is past it."""
+    """Triangles at the bottom and the top of the axes, where curves are past them."""
 
     def __init__(self, ax: Axes, curves: Sequence[Line2D]) -> None:
-        self._ax, self._curves = ax, curves
-        edge = ax.get_xaxis_transform()
-        self._marks = [
-            ax.scatter([], [], 22, marker=way, lw=0, clip_on=False, transform=edge) for way in "v^"
-        ]
+        self._ax, edges = ax, ax.get_xaxis_transform()
+        self._marks = {
+            (curve, edge): ax.plot([], [], way, ms=5.5, mew=0, clip_on=False, transform=edges)[0]
+            for curve in reversed(curves)  # the first curve's are on top
+            for edge, way in enumerate("v^")
+        }
         self._note = caption(ax, 10)
         self._note.set(text=tr("Triangles mark points beyond the axis."), color=style.MUTED)
-        self.artists: list[Artist] = [*self._marks, self._note]
+        self.artists: list[Artist] = [*self._marks.values(), self._note]
 
     def show(self) -> None:
-        """The first curve's triangles are on top."""
         low, high = self._ax.get_ylim()
-        for edge, marks in enumerate(self._marks):
-            past = [
-                ((x, edge), curve.get_color())
-                for curve in reversed(self._curves)
-                for x, y in np.asarray(curve.get_xydata())
-                if curve.get_visible() and (y > high if edge else y < low)
-            ]
-            marks.set_visible(bool(past))
-            if past:
-                places, colours = zip(*past, strict=True)
-                marks.set(offsets=places, facecolor=colours)
-        self._note.set_visible(any(marks.get_visible() for marks in self._marks))
+        for (curve, edge), marks in self._marks.items():
+            marks.set_visible(False)
+            if curve.get_visible():
+                x, y = np.asarray(curve.get_data())
+                if len(past := x[y > high if edge else y < low]):
+                    marks.set_data(past, np.full(len(past), edge))
+                    marks.set_color(curve.get_color())
+                    marks.set_visible(True)
+        self._note.set_visible(any(marks.get_visible() for marks in self._marks.values()))
 
 
 class Tile:
