@@ -19,7 +19,7 @@ dependencies:
   - matplotlib-base>=3.10.7
   - mdit-py-plugins>=0.4
   - numpy>=2.0
-  - openpyxl>=3.1
+  - openpyxl>=3.1,<3.2
   - pandas>=2.2.2
   - pillow>=11.3
   - pillow-heif>=1.1

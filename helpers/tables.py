@@ -52,7 +52,7 @@ class Table(_Fields):
     def _repr_html_(self) -> str:
         (size, *notes), rows = self._shown()
         html = f"<p>{escape(size)}</p>" + "".join(f"<p>⚠ {escape(note)}</p>" for note in notes)
-        html += '<table style="font-size:1em;margin-left:0;table-layout:auto">'
+        html += '<table style="font-size:1em;margin-left:0;table-layout:auto;word-break:keep-all">'
         for tag, row in zip(["th"] + ["td"] * len(self.roles), rows, strict=True):
             cells = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
             html += f"<tr>{''.join(cells)}</tr>"
@@ -160,7 +160,8 @@ def features_of(
         frame = files.from_dicts(conform(rows, "rows", Sequence[Mapping[Name, object]]), wanted)
     if frame.empty:
         raise ValueError(tr("There are no rows. Give at least one."))
-    columns = [Column(frame[find(s["name"], list(frame))], s["missing"]) for s in specs]
+    header = list(frame)
+    columns = [Column(frame[find(s["name"], header)], s["missing"]) for s in specs]
     return _stack(specs, list(map(_values, columns, specs)))[0]
 
 
@@ -202,7 +203,7 @@ def _role(
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         is_constant, is_mark = not low < high, low == high == 1
         role, why = tr("number"), tr("From {:.8g} to {:.8g}.").format(low, high)
-        if len(np.unique(values[:1000])) <= _MAX_CATEGORIES:
+        if (np.diff(np.sort(values[:1000])) > 0).sum() < _MAX_CATEGORIES:  # few different values
             change = f"categories=[{name!r}], {change}"
     else:
         kinds, merged = column.kinds()
@@ -245,7 +246,8 @@ def _values(column: Column, spec: _Spec) -> np.ndarray:
 def _doubts(spec: _Spec, values: np.ndarray, labels: np.ndarray, sample: np.ndarray) -> list[str]:
     name, kinds = spec["name"], spec.get("values")
     notes = signs.spellings(name, kinds) if kinds else signs.odd_numbers(name, values)
-    if signs.tells(values[sample], labels[sample]):
+    # A good measurement, such as an iris's petal width, comes nearer than a fair category does.
+    if signs.tells(values[sample], labels[sample], leeway=1 / 8 if kinds else 1 / 20):
         text = tr(
             "The column {!r} alone gives the answer away. If it would not be known before the "
             "answer is, leave it out with ignore=[{!r}]."

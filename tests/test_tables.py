@@ -422,6 +422,11 @@ def test_an_id_is_no_feature_and_a_repeated_one_makes_groups(load, name):
         assert not np.ptp(found.groups.reshape(-1, size), axis=1).any()
 
 
+def test_a_name_that_only_may_mean_an_id_needs_values_to_match(load):
+    found = load(text(made(PID=range(7), NO2=lambda i: i * i % 47)))
+    assert found.feature_names == ["noise", "PID", "NO2"]
+
+
 def test_ids_typed_as_text_and_subjects_who_have_every_class(load):
     found = load(workbook(made(entry=str, user_id=range(4)), typed=False))
     assert found.feature_names == ["noise"] and list(found.groups[:5]) == [0, 1, 2, 3, 0]
@@ -433,7 +438,7 @@ def test_several_ids_and_gaps_in_one(load):
     assert list(np.bincount(found.groups)) == [4] * 14 + [2, 2]
 
 
-@pytest.mark.parametrize("name", ["mass", "No of eggs", "acid", "air quality index"])
+@pytest.mark.parametrize("name", ["mass", "No of eggs", "acid", "air quality index", "1990"])
 def test_a_measurement_stays_though_the_file_is_sorted_by_it(load, name):
     rng = np.random.default_rng(0)
     for values in (rng.choice(4000, 60, replace=False), rng.integers(0, 90, 60), rng.random(60)):
@@ -442,6 +447,7 @@ def test_a_measurement_stays_though_the_file_is_sorted_by_it(load, name):
 
 NOTES = {
     "a code for the class": (lambda i: "xyz"[i // 20], r"answer away.*ignore=\['x'\]"),
+    "a code with a slip": (lambda i: "xyz"[i // 20 + (i == 7)], "answer away"),
     "a number for the class": (lambda i: i + 0.5, "answer away"),
     "a middle class": (lambda i: i * 7 % 20 + [0.5, 60, 30][i // 20], "answer away"),
     "-9999": ([1.5, 2, -9999, 3, 4, 5, 6], r"missing=\[-9999\]"),

@@ -45,8 +45,9 @@ def key(text: str) -> str:
 def number(cell: object, decimal: str = ".") -> tuple[float, str]:
     """The value, or NaN if there is none, and the per cent or currency sign that it had."""
     text = fold(tidy(cell))
-    is_typed = isinstance(cell, str)  # a workbook's own numbers have no decimal mark to choose
-    found = _NUMBER.fullmatch(text.translate(_SWAP_MARKS) if is_typed and decimal == "," else text)
+    if decimal == "," and isinstance(cell, str):  # a workbook's own numbers have no mark to choose
+        text = text.translate(_SWAP_MARKS)
+    found = _NUMBER.fullmatch(text)
     if not found:
         return math.nan, ""
     value = float((found["digits"] + (found["exponent"] or "")).translate(_PLAIN))

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ class Column:
     @cached_property
     def _distinct(self) -> tuple[np.ndarray, list[Any]]:
         """Each row's place among the different cells. An empty one has -1, the "" at the end."""
-        codes, found = self.series.factorize()
+        codes, found = self.series.array.factorize()
         return codes, [*found.tolist(), ""]
 
     @cached_property
@@ -50,13 +51,15 @@ class Column:
         is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
         return is_most and (codes < 2 or any(re.fullmatch(r"-?\d+[.,]\d+", t) for t, _ in texts))
 
-    def plain_numbers(self) -> np.ndarray | None:
-        """The filled cells, if all are numbers that need no interpreting."""
-        texts = map(cells.tidy, [] if self.is_parsed else self._distinct[1])
-        if not all(text.isdecimal() or text in self.empty for text in texts):
+    def whole_numbers(self) -> np.ndarray | None:
+        """The filled cells, if all are whole numbers."""
+        if self.is_parsed:
+            values = self.series.to_numpy(float)
+        elif all(t.isdecimal() or t in self.empty for t in map(cells.tidy, self._distinct[1])):
+            values = self.numbers(".", "")
+        else:
             return None
-        values = self.series.to_numpy(float) if self.is_parsed else self.numbers(".", "")
-        return values[~np.isnan(values)]
+        return None if (values > np.floor(values)).any() else values[~np.isnan(values)]
 
     def style(self, usual: str, is_stated: bool) -> tuple[str, str] | None:
         """The numbers' decimal mark and unit, in a file whose mark is `usual`. None for names."""
@@ -85,14 +88,16 @@ class Column:
         else:
             codes, found = self._distinct
             read = zip(*(cells.number(cell, decimal) for cell in found), strict=True)
-            values, units = (np.array(part)[codes] for part in read)
-            is_empty = np.array([cells.tidy(cell) in self.empty for cell in found])[codes]
+            values, units = map(np.array, read)
+            is_empty = np.isnan(values)
+            is_empty[is_empty] = [cells.tidy(c) in self.empty for c in compress(found, is_empty)]
+            values, units, is_empty = values[codes], units[codes], is_empty[codes]
         for cell in self.missing:
             is_empty |= values == cells.number(cell, cells.decimal_mark([cell]) or ".")[0]
         if unit == "%":  # among percentages, a bare 12 may mean 12% or 1200%
             fits = (units == "%") | ((units == "") & (abs(values) <= 1))
         else:
-            fits = np.isin(units, ["", unit]) if unit else units != "%"
+            fits = (units == "") | (units == unit) if unit else units != "%"
         if (wrong := ~is_empty & ~(fits & np.isfinite(values))).any():
             row, cell = self._first(wrong)
             text = tr(

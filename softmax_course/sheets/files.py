@@ -86,7 +86,7 @@ class Reader:
         filled, is_filled = io.BytesIO(), []  # pandas would make a whole row of a blank line
         with path.open(encoding=self.encoding) as file:
             while lines := file.readlines(2**16):
-                kept = [not _BLANK(line) for line in lines]
+                kept = [line[0].isalnum() or not _BLANK(line) for line in lines]
                 filled.write("".join(compress(lines, kept)).encode())
                 is_filled += kept
         rows = np.flatnonzero(is_filled) + 1
@@ -98,10 +98,12 @@ class Reader:
         names, top = _unique(names, range(len(names))), tops[separator][start:]
         self.decimal = self.decimal or cells.decimal_mark(chain(*top)) or "."
         _check_shape(path, len(rows), len(names))
-        as_text = {name for wanted in self.as_text for name in cells.matches(wanted, names)}
-        for name, column in zip(names, zip_longest(*top, fillvalue=""), strict=False):
-            if re.fullmatch(r"\D+", "".join(column)):
-                as_text.add(name)
+        as_text = {
+            name: "category" if 2 * len(set(column)) < len(column) else "object"  # the quicker
+            for name, column in zip(names, zip_longest(*top, fillvalue=""), strict=False)
+            if re.fullmatch(r"\D+", "".join(column))
+        }
+        as_text |= {name: "object" for w in self.as_text for name in cells.matches(w, names)}
         # Only among numbers is NA sure to be an empty cell.
         empty = {name: [""] if name in as_text else list(cells.EMPTY) for name in names}
         filled.seek(0)
@@ -109,7 +111,7 @@ class Reader:
             frame = pd.read_csv(
                 filled, sep=separator, decimal=self.decimal, header=None, names=names,
                 skiprows=start, index_col=False, skipinitialspace=True, low_memory=False,
-                dtype=dict.fromkeys(as_text, object), na_values=empty, keep_default_na=False,
+                dtype=as_text, na_values=empty, keep_default_na=False,
             )  # fmt: skip
         except (pd.errors.ParserError, pd.errors.ParserWarning):
             for n, row in islice(self._records(path, separator), start, None):
@@ -276,7 +278,7 @@ def check_header(frame: Any, target: str) -> None:
     again = [
         cell for cell in labels.unique()[:999] if cells.key(cells.tidy(cell)) == cells.key(target)
     ]
-    for n in [*frame.index[:1], *frame.index[labels.isin(again)][:1]]:
+    for n in [*frame.index[:1], *((labels == cell).idxmax() for cell in again)]:
         row = frame.loc[n].dropna()
         repeats = sum(cells.key(cells.tidy(cell)) == cells.key(name) for name, cell in row.items())
         is_alone = (not cells.marks(c) and (frame[name] == c).sum() == 1 for name, c in row.items())

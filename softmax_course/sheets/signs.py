@@ -9,14 +9,14 @@ from softmax_course.language import tr
 from softmax_course.sheets import cells
 from softmax_course.sheets.columns import Column, grouped
 
-# Names, as lower-case words. The first always mean an id, and the others if it has many values.
-_ID = re.compile(r"\b([psu]?id|idx|uuid|guid|identifier)\b|[编序学工]号")
+# Names, as lower-case words. They mean an id always, with many values, or with no repeats.
+_ID = re.compile(r"\b(id|idx|uuid|guid|identifier)\b|[编序学工]号")
 _ID_IF_MANY = re.compile(
-    r"\b(no|nr)$|^(index|row|record|serial|sample|case|subject|patient|participant|respondent|"
-    r"person|individual|customer|client|user|student|employee|name|姓名|患者)"
+    r" (no|nr)$|^(index|row|record|serial|sample|case|subject|patient|participant|respondent|"
+    r"person|individual|customer|client|user|student|employee|name|[psu]id|姓名|患者)"
     r" ?(id|number|num|code|name|key|index)?$"
 )
-_ID_IF_UNIQUE = re.compile(r"\b(number|num|code|key)$|^unnamed|^$")
+_ID_IF_UNIQUE = re.compile(r"\b(no|nr|number|num|code|key)$|^unnamed")
 _DATE = re.compile(r"\b(date|dob)\b|日期")
 
 
@@ -27,9 +27,9 @@ def _words(name: str) -> str:
 
 def is_id(column: Column) -> bool:
     """By its name, or by values that count the rows or the subjects."""
-    words, known = _words(column.name), column.plain_numbers()
-    if known is not None and (not known.size or (known != np.rint(known)).any()):
-        return False
+    words, known = _words(column.name), column.whole_numbers()
+    if (known is None and column.is_parsed) or (known is not None and not known.size):
+        return False  # it has fractions, or nothing
     if _ID.search(words):
         return True
     if known is None:  # P001, P002 and so on have one shape
@@ -37,13 +37,16 @@ def is_id(column: Column) -> bool:
         shapes = {re.sub(r"\d", "0", text) for text in texts}
         is_serial = len(shapes) == 1 and re.fullmatch(r"[A-Za-z][^0]*00+", shapes.pop())
         return len(texts) > 10 and bool(is_serial or _ID_IF_MANY.search(words))
+    is_sorted, top = (known[1:] >= known[:-1]).all(), np.sort(known[:500])
+    if not (is_sorted or _ID_IF_MANY.search(words)) and (top[1:] == top[:-1]).any():
+        return False  # most columns end here, which saves sorting them
     values, counts = np.unique(known, return_counts=True)
     if _ID_IF_MANY.search(words) and (len(values) > 10 or counts.max() == 1):
         return True
-    if counts.max() == 1 and _ID_IF_UNIQUE.search(words):
-        return len(values) > 10 or cells.is_unnamed(column.name)
+    is_numbering = len(values) > 10 and _ID_IF_UNIQUE.search(words)
+    if counts.max() == 1 and (is_numbering or cells.is_unnamed(column.name) or column.name == "#"):
+        return True
     # Measurements that lay this close together would repeat, and some more often than others.
-    is_sorted = (known[1:] >= known[:-1]).all()
     if len(values) < 20 or np.ptp(counts) or counts[0] > (5 if is_sorted else 1):
         return False
     return bool(np.median(np.diff(values)) <= (min(10, len(values) / 12) if is_sorted else 1))
@@ -99,13 +102,12 @@ def spellings(name: str, kinds: Sequence[str]) -> list[str]:
 
 def odd_numbers(name: str, values: np.ndarray) -> list[str]:
     """Notes on a number that may stand for an empty cell, and on dates saved as numbers."""
-    notes, known = [], values[~np.isnan(values)]
-    low, high = known.min(), known.max()
+    notes, low, high = [], np.fmin.reduce(values), np.fmax.reduce(values)
     for end in (low, high):
         is_nines = re.fullmatch(r"-9|-?99+(\.9+)?", f"{end:.15g}")
-        if not is_nines and (known == end).sum() < 3:
+        if not is_nines and np.count_nonzero(values == end) < 3:
             continue
-        rest = known[known != end]
+        rest = values[(values != end) & ~np.isnan(values)]
         if len(np.unique(rest[:1000])) < 3:
             continue
         gap = max(rest.min() - end, end - rest.max()) / np.ptp(rest)
@@ -126,20 +128,20 @@ def sample(labels: np.ndarray) -> np.ndarray:
     """Some rows of each class, in a random order: enough for `tells`."""
     rng, classes = np.random.default_rng(0), range(labels.max() + 1)
     rows = [
-        rng.permutation(np.flatnonzero(labels == k))[: 10 + 400 // len(classes)] for k in classes
+        rng.permutation(np.flatnonzero(labels == k))[: 10 + 300 // len(classes)] for k in classes
     ]
     return rng.permutation(np.concatenate(rows))
 
 
-def tells(values: np.ndarray, labels: np.ndarray) -> bool:
-    """Whether rows with equal or neighbouring values nearly always have the same label."""
+def tells(values: np.ndarray, labels: np.ndarray, leeway: float) -> bool:
+    """Whether rows with like values differ in label only `leeway` times as often as by chance."""
     values = np.where(np.isnan(values), np.inf, values)
     order = np.argsort(values, kind="stable")
     values, labels = values[order], labels[order]
     changes, is_tie = labels[1:] != labels[:-1], values[1:] == values[:-1]
-    if is_tie.mean() > 0.5:
-        pairs, errors = is_tie.sum(), changes[is_tie].sum()
-    else:
-        pairs, errors = len(changes), changes.sum() - labels.max()  # one between each two classes
-    by_chance = pairs * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
-    return bool(by_chance >= 8 and errors <= by_chance / 20)
+    pairs, errors = int(np.count_nonzero(is_tie)), np.count_nonzero(changes & is_tie)
+    sizes = np.bincount(labels)
+    if 2 * pairs <= len(changes):  # few ties, so neighbours count, but for one change a class
+        pairs, errors = len(changes), np.count_nonzero(changes) - (len(sizes) - 1)
+    by_chance = pairs * (1 - sizes @ sizes / len(labels) ** 2)
+    return bool(by_chance >= 8 and errors <= by_chance * leeway)
