@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import _validate
+from helpers.images import Images, load_images
 from helpers.language import tr
 from helpers.tables import Table, load_table
 from softmax_course.arguments import Amount, FilePath, Rule, Seed, array, checked, numbers, warn
@@ -19,10 +20,12 @@ from softmax_course.shipped import DATA
 __all__ = [
     "PENGUINS",
     "Dataset",
+    "Images",
     "Table",
     "class_names",
     "hold_out",
     "load_fashion_mnist",
+    "load_images",
     "load_table",
     "split",
     "three_clusters",

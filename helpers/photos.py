@@ -1,26 +1,18 @@
 """From a photo of one garment to a 28x28 image like those of Fashion-MNIST."""
 
 import io
-import warnings
-from os import PathLike
-from os.path import exists, expanduser
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageFilter
 
 from helpers.language import tr
 from softmax_course.arguments import array, checked
+from softmax_course.pictures import MAX_BYTES, MAX_PIXELS, Source, decode, split_transparency
 
 __all__ = ["MAX_BYTES", "MAX_PIXELS", "Steps", "photo_steps", "stand_in", "to_fashion"]
 
-MAX_PIXELS = 120_000_000
-MAX_BYTES = 100_000_000
-
-_FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "GIF", "BMP", "TIFF")
 _SIDE = 128  # the longer side of the working copy
-_Source = str | PathLike[str] | bytes | bytearray | memoryview
 
 
 class Steps(NamedTuple):
@@ -30,7 +22,7 @@ class Steps(NamedTuple):
     image: np.ndarray  # uint8, (28, 28)
 
 
-def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
+def to_fashion(photo: Source, *, slim: bool = True) -> np.ndarray:
     """A path or a file's bytes to uint8 (28, 28): a light garment on black, cropped and centred.
 
     Tall and long garments keep their proportions. With `slim`, a roughly square outline is
@@ -40,9 +32,9 @@ def to_fashion(photo: _Source, *, slim: bool = True) -> np.ndarray:
 
 
 @checked
-def photo_steps(photo: _Source, *, slim: bool = True) -> Steps:
+def photo_steps(photo: Source, *, slim: bool = True) -> Steps:
     """What `to_fashion` makes on the way. Raises ValueError if it can find no garment."""
-    rgb, opaque = _split_transparency(_working_copy(_decode(_read(photo))))
+    rgb, opaque = split_transparency(_working_copy(decode(photo)))
     already_cut_out = opaque.mean() < 0.95
     mask = opaque if already_cut_out else _find_garment(rgb)
     if mask.sum() < 16:
@@ -65,68 +57,6 @@ def stand_in(image: np.ndarray) -> bytes:
     file = io.BytesIO()
     Image.fromarray(scene.astype(np.uint8)).save(file, "JPEG", quality=90)
     return file.getvalue()
-
-
-def _read(photo: _Source) -> bytes:
-    if isinstance(photo, str | PathLike):
-        path = Path(expanduser(photo))
-        if not exists(path):
-            message = tr("There is no file {}. Check the spelling, or give the full path.")
-            raise FileNotFoundError(message.format(path))
-        if not path.is_file():
-            message = tr("{} is a folder or a device, not a file. Give the path of one photo.")
-            raise ValueError(message.format(path))
-        try:
-            with path.open("rb") as file:
-                photo = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            message = tr("The file {} cannot be opened ({}). Copy it to a folder of your own.")
-            raise ValueError(message.format(path, error.strerror)) from None
-    if not isinstance(photo, bytes | bytearray | memoryview):
-        message = tr("Give the photo as a path or as the bytes of a file, not as {}.")
-        raise ValueError(message.format(type(photo).__name__))
-    if len(photo) > MAX_BYTES:
-        message = tr("The file is too large: the limit is {} MB. Save a smaller copy as JPEG.")
-        raise ValueError(message.format(MAX_BYTES // 10**6))
-    return bytes(photo)
-
-
-def _readable_formats(data: bytes) -> list[str]:
-    """HEIF, the format of a phone's .heic files, needs a plug-in that a host may lack."""
-    try:
-        from pillow_heif import register_heif_opener
-    except ImportError:
-        if data[4:10] == b"ftyphe":
-            message = tr("A HEIC photo needs the package pillow-heif. Save the photo as JPEG.")
-            raise ValueError(message) from None
-        return [name for name in _FORMATS if name != "HEIF"]
-    register_heif_opener()
-    return list(_FORMATS)
-
-
-def _decode(data: bytes) -> Image.Image:
-    """The picture as RGBA, upright, and no larger than we need."""
-    formats = _readable_formats(data)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Pillow warns below our own size limit
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=formats)
-            if picture.width * picture.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            picture.draft(None, (4 * _SIDE, 4 * _SIDE))  # a JPEG can be decoded at 1/8 size
-            picture.thumbnail((8 * _SIDE, 8 * _SIDE), Image.Resampling.NEAREST)
-            picture = ImageOps.exif_transpose(picture)
-    except Image.DecompressionBombError:
-        message = tr("The picture is too large: the limit is {} megapixels. Save a smaller copy.")
-        raise ValueError(message.format(MAX_PIXELS // 10**6)) from None
-    except Image.UnidentifiedImageError:
-        message = tr("This file is not an image in a readable format. Use one of these: {}.")
-        raise ValueError(message.format(", ".join(formats))) from None
-    except Exception as error:  # Pillow's decoders raise many kinds
-        message = tr("The image is damaged or cut short ({}). Copy or export it again.")
-        raise ValueError(message.format(error)) from None
-    if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    return picture.convert("RGBA")
 
 
 def _working_copy(picture: Image.Image) -> Image.Image:
@@ -157,14 +87,6 @@ def _without_frame(picture: Image.Image, corner: int) -> Image.Image:
     if strays > 0.03 or has_gaps or uneven or is_flat or min(inside.shape) < 64:
         return picture
     return picture.crop((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1))
-
-
-def _split_transparency(picture: Image.Image) -> tuple[np.ndarray, np.ndarray]:
-    """The colours, with black behind a light cut-out and white behind a dark one, and its shape."""
-    rgba = np.asarray(picture)
-    rgb, opaque = rgba[..., :3].copy(), rgba[..., 3] > rgba[..., 3].max() // 2
-    rgb[~opaque] = 0 if opaque.any() and rgb[opaque].mean() > 127 else 255
-    return rgb, opaque
 
 
 def _why_no_garment(rgb: np.ndarray) -> str:

@@ -141,7 +141,7 @@ def test_the_table_has_every_public_function():
     modules = datasets, display, language, model, photos, plots, training, widgets
     public = [getattr(module, name) for module in modules for name in module.__all__]
     takes_input = [x for x in public if inspect.isfunction(x) or hasattr(x, "on_pointer")]
-    assert set(takes_input) == set(CALLS)
+    assert set(takes_input) == {*CALLS, datasets.load_images}  # test_images.py has its folder
 
 
 @pytest.mark.parametrize("function", CALLS, ids=lambda function: function.__name__)

@@ -10,7 +10,6 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 from pillow_heif import register_heif_opener
 
-from helpers import photos
 from helpers.datasets import load_fashion_mnist
 from helpers.photos import MAX_PIXELS, photo_steps, stand_in, to_fashion
 
@@ -272,7 +271,7 @@ def test_bad_paths(tmp_path, monkeypatch):
         to_fashion(tmp_path / "absent.jpg")
     with pytest.raises(ValueError, match="folder"):
         to_fashion(tmp_path)
-    monkeypatch.setattr(photos, "MAX_BYTES", 10**6)
+    monkeypatch.setattr("softmax_course.pictures.MAX_BYTES", 10**6)
     (tmp_path / "large.jpg").write_bytes(bytes(10**6 + 1))
     with pytest.raises(ValueError, match="limit is 1 MB"):
         to_fashion(tmp_path / "large.jpg")
