@@ -1,6 +1,7 @@
 """Settings for the whole test run, notebooks included."""
 
 import os
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -37,6 +38,15 @@ def pytest_collectstart(collector):
     """nbval compares an output's text. Its HTML repeats that, or holds a picture's bytes."""
     if collector.path.suffix == ".ipynb" and hasattr(collector, "skip_compare"):
         collector.skip_compare += ("text/html",)
+
+
+def pytest_runtest_call(item):
+    """nbval runs a notebook in its own folder, where the project must not save its model."""
+    if item.path.name == "project.ipynb" and item.cell_num == 0:
+        scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        item.config.add_cleanup(scratch.cleanup)
+        move = f"__import__('os').chdir({scratch.name!r})"
+        item.parent.kernel.kc.execute_interactive(move, silent=True)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -5,7 +5,7 @@ import os
 import platform
 
 print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-for name in "run_all widgets training tables accuracy frameworks classroom marking".split():
+for name in "run_all widgets training tables project accuracy frameworks classroom marking".split():
     module = importlib.import_module(f"benchmarks.{name}")
     print(f"\n== {name}: {module.__doc__}", flush=True)
     module.main()

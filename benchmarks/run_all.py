@@ -29,7 +29,7 @@ def _run(path: Path) -> tuple[float, int]:
 
 def main() -> None:
     total = 0.0
-    for path in lessons.ENGLISH:
+    for path in [*lessons.ENGLISH, lessons.PROJECT]:
         seconds, peaks = zip(*(_run(path) for _ in range(3)), strict=True)
         megabytes = max(peaks) / 1e6
         print(f"{path.stem:36}{statistics.median(seconds):5.1f} s{megabytes:6.0f} MB", flush=True)

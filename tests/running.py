@@ -4,6 +4,7 @@ import ast
 import contextlib
 import io
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 
@@ -30,6 +31,20 @@ def run(notebook, seed=0):
     live = [value for value in shown.values() if isinstance(value, LiveFigure)]
     ours = {"shown": shown, "printed": printed, "live": live, "first_texts": first_texts}
     return SimpleNamespace(**(names | ours), namespace=names)
+
+
+def run_on(notebook, earlier):
+    """The ids of the cells that show something, when a reader who has had an `earlier` run goes
+    through `notebook` in the same kernel, and past every error."""
+    showing = []
+    with patch.dict(earlier.namespace):
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+            value = None
+            with contextlib.redirect_stdout(io.StringIO()) as text, contextlib.suppress(Exception):
+                value = _run_cell(cell.source, earlier.namespace)
+            if value is not None or text.getvalue().strip("\r█░ /0123456789"):  # a bar is no result
+                showing.append(cell.id)
+    return showing
 
 
 def _run_cell(source, names):

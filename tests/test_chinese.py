@@ -18,13 +18,13 @@ from tools import catalogue, lessons, translation
 pytestmark = pytest.mark.in_step
 
 CATALOGUE = {message.id: message.string for message in catalogue.read() if message.id}
-ENGLISH = lessons.ENGLISH + lessons.HOMEWORK
-each_lesson = pytest.mark.parametrize("path", ENGLISH, ids=lessons.short_name)
+each_lesson = pytest.mark.parametrize("path", lessons.ALL, ids=lessons.short_name)
 # Words that Chinese textbooks leave as they are, and the names that printed arrays contain.
 KEPT = set(
     "logit softmax sigmoid exp nan inf array true false dtype uint float sgd xor top".split()
 )
 IN_PENGUINS = set(re.findall("[a-z]{3,}", PENGUINS.read_text(encoding="utf-8").lower()))
+IN_PENGUINS |= {"penguins", "csv", "npz", "ignore", "categories"}  # file names and arguments
 
 
 def editions(path):
@@ -40,7 +40,7 @@ def formulas(markdown):
 
 def test_both_editions_have_the_same_lessons():
     found = [*lessons.NOTEBOOKS.glob("zh/*.ipynb"), *lessons.NOTEBOOKS.glob("zh/homework/*.ipynb")]
-    assert sorted(found) == sorted(map(lessons.chinese, ENGLISH))
+    assert sorted(found) == sorted(map(lessons.chinese, lessons.ALL))
 
 
 @each_lesson
@@ -87,7 +87,7 @@ def test_no_english_paragraph_has_changed_since_its_translation(path):
 @each_lesson
 def test_no_english_is_left_in_the_outputs_and_exercise_titles_agree(path):
     _, chinese = editions(path)
-    kept = KEPT | IN_PENGUINS if path.name.startswith("12") else KEPT  # a file's own names
+    kept = KEPT | IN_PENGUINS if path.name.startswith(("12", "project")) else KEPT
     for cell in chinese.cells:
         for output in cell.get("outputs", []):
             text = output.get("text") or output.data["text/plain"]
@@ -97,7 +97,7 @@ def test_no_english_is_left_in_the_outputs_and_exercise_titles_agree(path):
             text = re.sub(r"my_\w+|\w+_\d+", "", text)  # the names of the reader's functions
             assert set(re.findall("[a-z]{3,}", text.lower())) <= kept, text
     prose = "".join(cell.source for cell in chinese.cells)
-    assert all(f"· {CATALOGUE[e.title]}" in prose for e in declared()[lessons.unit(path)])
+    assert all(f"· {CATALOGUE[e.title]}" in prose for e in declared().get(lessons.unit(path), ()))
 
 
 def test_no_message_has_only_a_comma_between_two_values():
@@ -128,7 +128,7 @@ def test_an_edit_is_carried_over_and_flagged_until_it_is_translated():
 def test_a_reworded_sentence_is_recorded_with_no_run_and_changed_code_is_not(tmp_path, monkeypatch):
     english, chinese = editions(lessons.ENGLISH[0])
     path, twin = tmp_path / "00_mine.ipynb", tmp_path / "zh" / "00_mine.ipynb"
-    for name, value in {"ROOT": tmp_path, "NOTEBOOKS": tmp_path, "ENGLISH": [path]}.items():
+    for name, value in {"ROOT": tmp_path, "NOTEBOOKS": tmp_path, "ALL": [path]}.items():
         monkeypatch.setattr(lessons, name, value)
     monkeypatch.setattr(catalogue, "update", lambda: None)
     monkeypatch.setattr("sys.argv", ["translation", "00"])

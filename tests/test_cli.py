@@ -223,7 +223,8 @@ def test_a_handout_has_hints_and_no_other_fold(folder, edition):
         nbformat.validate(handout)
         answers = tagged(lesson, "solution") + tagged(lesson, "seen")
         assert [c.id for c in handout.cells] == [c.id for c in lesson.cells if c not in answers]
-        assert len(tagged(handout, "hints")) == len(tagged(lesson, "exercise")) > 0
+        assert len(tagged(handout, "hints")) == len(tagged(lesson, "exercise"))
+        assert tagged(handout, "hints") or path.stem == "project"
         answer_folds = "<summary>(Solution|What you should|解答|你应该看到)"
         assert not any(re.search(answer_folds, cell.source) for cell in handout.cells)
 

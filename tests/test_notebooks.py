@@ -25,12 +25,13 @@ def in_both_editions(english):
     return pytest.mark.parametrize("path", paths)
 
 
-each_notebook = in_both_editions(lessons.ENGLISH + lessons.HOMEWORK)
+each_notebook = in_both_editions(lessons.ALL)
+IN_ORDER = [*lessons.ENGLISH, lessons.PROJECT]
 
 
 @pytest.mark.in_step
 def test_every_lesson_and_problem_set_has_its_own_tests():
-    for folder, paths in [("lessons", lessons.ENGLISH), ("homework", lessons.HOMEWORK)]:
+    for folder, paths in [("lessons", IN_ORDER), ("homework", lessons.HOMEWORK)]:
         tested = sorted(path.stem for path in (lessons.ROOT / "tests" / folder).glob("test_*.py"))
         assert [f"test_{lessons.short_name(path)}" for path in paths] == tested
 
@@ -63,12 +64,12 @@ def test_no_cell_escapes_nbval_unless_rounding_errors_grow(path):
 @in_both_editions(lessons.ENGLISH)
 def test_links_lead_somewhere_and_each_lesson_to_the_next(path):
     prose = "".join(c.source for c in lessons.read(path).cells if c.cell_type == "markdown")
-    names = [lesson.name for lesson in lessons.ENGLISH]
+    names = [lesson.name for lesson in IN_ORDER]
     links = re.findall(r"\]\((?!http)(.*?)\)", prose)
     assert set(links) <= set(names) and links[-1:] == names[names.index(path.name) + 1 :][:1]
 
 
-@each_notebook
+@in_both_editions(lessons.ENGLISH + lessons.HOMEWORK)
 def test_every_option_of_a_question_has_its_own_explanation(path):
     cells = lessons.read(path).cells
     asked = [

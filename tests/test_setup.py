@@ -9,7 +9,7 @@ from importlib.metadata import packages_distributions
 
 import pytest
 
-from tools.lessons import ENGLISH, HOMEWORK, ROOT, read
+from tools.lessons import ALL, ROOT, read
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 LEARNER = PROJECT["project"]["dependencies"]
@@ -33,7 +33,7 @@ def imported(source):
 
 def sources(folder):
     if folder == "notebooks":
-        cells = [cell for path in ENGLISH + HOMEWORK for cell in read(path).cells]
+        cells = [cell for path in ALL for cell in read(path).cells]
         return [cell.source for cell in cells if cell.cell_type == "code"]
     return [path.read_text(encoding="utf-8") for path in (ROOT / folder).rglob("*.py")]
 

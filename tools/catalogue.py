@@ -12,13 +12,13 @@ from jinja2.ext import babel_extract
 from helpers.exercises import Question
 from softmax_course.checker.course import by_name
 from softmax_course.language import catalogue_file
-from softmax_course.notebooks.cells import is_code, parse
+from softmax_course.notebooks.cells import is_code, parse, tags
 from tools.lessons import ROOT
 
 SOURCE = catalogue_file("zh")
 
 # These take names and settings, which no reader sees.
-_TAKE_NO_WORDS = {"check", "errstate", "load_table", "scoreboard", "set_language"}
+_TAKE_NO_WORDS = {"check", "errstate", "load_table", "scoreboard", "set_language", "with_suffix"}
 
 
 def read() -> Catalog:
@@ -68,7 +68,8 @@ def _lesson(
 ) -> Iterator[tuple[int, None, str, list[str]]]:
     """Babel's extraction method for a lesson, whose strings are bare: `helpers` calls `tr`."""
     for cell in filter(is_code, parse(file.read())["cells"]):
-        yield from ((0, None, text, []) for text in _words(ast.parse(cell["source"])))
+        if "parameters" not in tags(cell):  # which holds a reader's data, and no labels
+            yield from ((0, None, text, []) for text in _words(ast.parse(cell["source"])))
 
 
 def _words(node: Any) -> Iterator[str]:

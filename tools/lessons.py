@@ -1,8 +1,9 @@
-"""Find, read, run and write the lessons and the problem sets."""
+"""Find, read, run and write the lessons, the project and the problem sets."""
 
 import re
 from argparse import ArgumentTypeError
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
@@ -13,8 +14,10 @@ from softmax_course.notebooks.cells import checked, parse, tags
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
-ENGLISH = sorted(NOTEBOOKS.glob("*.ipynb"))  # the lessons
+ENGLISH = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))  # the lessons
+PROJECT = NOTEBOOKS / "project.ipynb"
 HOMEWORK = sorted(NOTEBOOKS.glob("homework/*.ipynb"))
+ALL = [*ENGLISH, PROJECT, *HOMEWORK]
 
 
 def chinese(english: Path) -> Path:
@@ -22,13 +25,13 @@ def chinese(english: Path) -> Path:
 
 
 def short_name(path: Path) -> str:
-    """Such as 03 or hw1."""
+    """Such as 03, project or hw1."""
     return path.stem.partition("_")[0]
 
 
 def named(name: str) -> Path:
     """The English notebook with this short name. As an argument's `type`, it refuses the rest."""
-    known = {short_name(path): path for path in ENGLISH + HOMEWORK}
+    known = {short_name(path): path for path in ALL}
     if name.zfill(2) not in known:
         raise ArgumentTypeError(f"there is no lesson {name}; choose from {' '.join(known)}")
     return known[name.zfill(2)]
@@ -73,14 +76,15 @@ def snippets(markdown: str) -> list[str]:
 
 def execute(notebook: NotebookNode) -> None:
     """Run every cell in a new kernel, and keep only what is the same from run to run."""
-    NotebookClient(
-        notebook,
-        kernel_name="python3",
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
-    ).execute()
+    with TemporaryDirectory() as scratch:  # for the model that the project saves
+        NotebookClient(
+            notebook,
+            kernel_name="python3",
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+        ).execute(cwd=scratch)
     keep_pictures(notebook)
     notebook.metadata["kernelspec"] = {
         "display_name": "Python 3 (ipykernel)",

@@ -13,7 +13,7 @@ def main() -> None:
     parser.add_argument(
         "notebooks", nargs="*", type=lessons.named, metavar="NN", help="as 03 hw1 (default: all)"
     )
-    chosen = parser.parse_args().notebooks or lessons.ENGLISH + lessons.HOMEWORK
+    chosen = parser.parse_args().notebooks or lessons.ALL
     catalogue.update()
     for path in chosen:
         english, twin = lessons.read(path), lessons.chinese(path)

@@ -76,7 +76,7 @@ TOO_WIDE = """() => {
 @visit
 def test_every_page_is_whole_fits_every_screen_and_links_to_what_exists(site):
     paths = sorted(path.relative_to(site.folder).as_posix() for path in site.folder.rglob("*.html"))
-    sources = [*lessons.ENGLISH, *lessons.HOMEWORK, *(lessons.ROOT / "docs").glob("*.md")]
+    sources = [*lessons.ALL, *(lessons.ROOT / "docs").glob("*.md")]
     names = {"index", "search", *(path.stem.removesuffix(".zh-CN") for path in sources)}
     assert set(paths) == {f"{edition}{name}.html" for edition in ("", "zh/") for name in names}
 
@@ -114,7 +114,7 @@ def test_every_page_is_whole_fits_every_screen_and_links_to_what_exists(site):
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_lesson_has_all_its_words_and_pictures_and_nothing_that_needs_a_kernel(site, edition):
-    for path in lessons.ENGLISH + lessons.HOMEWORK:
+    for path in lessons.ALL:
         page, cells = built(site, edition, path), notebook(edition, path).cells
         text = letters(html.unescape(re.sub("<[^>]*>", "", page)))
         private = {"solution", "written-answer"} if path in lessons.HOMEWORK else set()
@@ -196,7 +196,8 @@ def test_the_front_page_installs_as_the_readme_does_and_leads_to_every_lesson(
         return document.elementFromPoint(right - 8, bottom - 8).href
     })"""
     cards = page.locator("#lessons .cards li").evaluate_all(under_the_finger)
-    assert cards == [f"{site.address}{edition}{path.stem}.html" for path in lessons.ENGLISH]
+    paths = [*lessons.ENGLISH, lessons.PROJECT]
+    assert cards == [f"{site.address}{edition}{path.stem}.html" for path in paths]
     page.locator(".actions a").first.click()
     expect(page).to_have_url(cards[0])
 

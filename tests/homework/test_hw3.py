@@ -29,15 +29,13 @@ def settled(strength):
 
 
 @cache
-def lesson_12_on_sex():
-    """Lesson 12 on another target, without the side experiments, which choose nothing."""
-    lesson = lessons.read(lessons.named("12"))
-    aside = {"e8b6fbc9", "spoiled", "norms", "remedies", "weights"}
-    lesson.cells = [cell for cell in lesson.cells if cell.id not in aside]
-    (cell,) = [cell for cell in lesson.cells if cell.id == "the-table"]
-    cell.source = cell.source.replace('"species"', '"sex"')
-    with pytest.warns(UserWarning, match="left out"):
-        return run_notebook(lesson)
+def project_on_sex():
+    """The project on another target, as far as its result."""
+    project = lessons.read(lessons.PROJECT)
+    lessons.tagged(project, "parameters")[0].source += '\nTARGET = "sex"'
+    needed = {"imports", "your-data", "load", "prepare", "search", "score"}
+    project.cells = [cell for cell in project.cells if cell.id in needed]
+    return run_notebook(project)
 
 
 class TestSet(EverySet):
@@ -76,46 +74,43 @@ class TestSet(EverySet):
         yield "fb9acefe: Among {2000} columns", 2000
         yield "fb9acefe: on noise is about {~50}%", run.on_noise
 
-        report = lesson_12_on_sex()
+        report = project_on_sex()
         counts, rows = report.counts, len(report.test)
-        yield "2c53b7d4: at least {>100} rows", report.n
+        yield "2c53b7d4: at least {>100} rows", len(report.X)
         yield "2c53b7d4: at most {<300} words", len(self.model_report().split())
         yield (
             "d5ae5076: left out {11} birds",
-            len(load_table(PENGUINS, "species").labels) - report.n,
+            len(load_table(PENGUINS, "species").labels) - len(report.X),
         )
         yield "d5ae5076: leaves {165} females and {168} males", *np.bincount(report.labels)
         sizes = len(report.training), len(report.validation), rows
         yield "d5ae5076: gave {199} rows for training, {67} for validation and {67} for", *sizes
-        yield "d5ae5076: a rate of {1} … and {200} epochs", report.best_lr, report.best_epochs
-        yield "d5ae5076: a penalty of {0.01} from", report.best_l2
+        yield "d5ae5076: a rate of {3} from", report.best["learning rate"]
+        yield "d5ae5076: {100} epochs from", report.best["epochs"]
         yield (
-            "d5ae5076: gets {62} of the {67} test birds right. That is {93}%",
-            report.right,
+            "d5ae5076: gets {63} of the {67} test birds right. That is {94}%",
+            counts.trace(),
             rows,
-            report.right / rows,
+            report.accuracy,
         )
-        yield "d5ae5076: a {95}% interval from {83}% to {97}%", 0.95, report.low, report.high
+        yield "d5ae5076: a {95}% interval from {85}% to {98}%", 0.95, report.low, report.high
         yield 'd5ae5076: answering "male" gets {51}%', counts[1].sum() / rows
         shares = counts[0, 0] / counts[0].sum(), counts[0, 0] / counts[:, 0].sum()
-        yield "d5ae5076: their recall is {91}%, and their precision {94}%", *shares
-        yield "d5ae5076: {3} mistakes for females against {2} for males", counts[0, 1], counts[1, 0]
+        yield "d5ae5076: their recall is {91}%, and their precision {97}%", *shares
+        yield "d5ae5076: {3} mistakes for females against {1} for males", counts[0, 1], counts[1, 0]
 
     def model_report(self):
         return lessons.tagged(lessons.read(self.path()), "solution")[-1].source.partition("|")[0]
 
     def test_the_rest_of_the_model_report(self):
-        report = lesson_12_on_sex()
+        report = project_on_sex()
         assert report.class_names == ["female", "male"]
         assert report.labels[report.training].mean() > 0.5
-        assert [len(tried) for tried in (report.rates, report.lengths, report.penalties)] == [
-            9,
-            7,
-            4,
-        ]
-        largest = np.ptp(report.final.W, axis=1).argsort()[-2:]
-        assert report.feature_names.index("body_mass_g") in largest
-        years = report.X[:, report.feature_names.index("year")]
+        assert [len(tried) for tried in report.choices.values()] == [6, 4, 4]
+        assert report.best["penalty"] == min(report.choices["penalty"])
+        largest = np.ptp(report.model.W, axis=1).argsort()[-2:]
+        assert report.data.feature_names.index("body_mass_g") in largest
+        years = report.X[:, report.data.feature_names.index("year")]
         assert [len(set(years[p])) for p in (report.training, report.validation, report.test)] == [
             3
         ] * 3

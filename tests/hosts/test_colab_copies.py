@@ -95,7 +95,7 @@ print(to_fashion({encode(shirt(), "HEIF")!r}).shape, check("broadcasting", "b"))
     assert {name for name, _ in after - before} == {"babel", "pillow-heif", "softmax-course"}
 
 
-@pytest.mark.parametrize("name", [*map(lessons.short_name, lessons.ENGLISH + lessons.HOMEWORK)])
+@pytest.mark.parametrize("name", [*map(lessons.short_name, lessons.ALL)])
 def test_every_notebook_runs_and_scores_its_solutions(colab, wheel, name):
     shown = "\n".join(colab.run(solved(colab.copy(name, wheel, "--teacher"))))
     exercises = declared().get(lessons.unit(lessons.named(name)), [])

@@ -5,18 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
-from softmax_course.checker.course import lessons as declared
-from softmax_course.figures.picture import Picture
-from tests import prose
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
-from tests.pictures import assert_runs, texts
-from tests.running import run as run_notebook
+from tests.pictures import assert_runs
+from tests.running import run_on
 from tools import lessons
-
-FIRST_GENERAL = "c3f6a93a"  # from this cell on, the prose must hold for any table
-MARK = "> **With the penguins:**"
 
 
 def three_epochs(run, lr):
@@ -42,6 +36,9 @@ class TestLesson(EveryLesson):
         columns = [name.partition("=")[0] for name in run.feature_names]
         assert (columns.count("island"), columns.count("sex")) == (3, 2)
 
+    def test_no_id_repeats_and_the_best_rate_is_the_last_one_tried(self, any_seed):
+        assert any_seed.data.groups is None and any_seed.best_lr == any_seed.rates[-1]
+
     def test_the_last_fifth_holds_every_chinstrap(self, lesson):
         k = lesson.class_names.index("Chinstrap")
         assert lesson.class_counts(lesson.first)[k] == 0
@@ -64,7 +61,8 @@ class TestLesson(EveryLesson):
         assert run.fill(run.X[run.training], gap) == approx(np.nanmean(run.X[run.training], axis=0))
         assert run.Z[run.training].mean(axis=0) == approx(0, abs=1e-9)
         assert run.Z[run.training].std(axis=0) == approx(1)
-        assert (run.predict(run.X[run.test]).argmax(axis=1) == run.predicted).all()
+        P = run.predictor.probabilities(run.PENGUINS)
+        assert (P[run.test].argmax(axis=1) == run.predicted).all()
 
     def test_a_very_low_rate_leaves_the_loss_where_it_starts(self, any_seed):
         assert three_epochs(any_seed, 0.001)[0] == approx(np.log(3), abs=0.05)
@@ -98,10 +96,21 @@ class TestLesson(EveryLesson):
         free, *_, strongest = any_seed.losses
         assert free.max() > 2 * free.min() and (strongest > free).all()
 
-    def test_a_new_prior_reweights_the_probabilities(self, lesson):
-        prior, P = np.array([0.1, 0.7, 0.2]), lesson.predict(lesson.X)
-        wanted = P * prior / lesson.shares
-        assert lesson.predict(lesson.X, prior) == approx(wanted / wanted.sum(axis=1)[:, None])
+    def test_the_new_penguin(self, any_seed):
+        run = any_seed
+        row = np.array([0, 1, 0, 42, 18.5, 195, 3800, np.nan, np.nan, 2009])
+        logits = run.prepare(run.X[run.training], row) @ run.final.W + run.final.b
+        assert run.p == approx(special.softmax(logits))
+        longer = run.penguin | {"bill_length_mm": 46}
+        assert run.predictor.predict([run.penguin, longer]) == ["Adelie", "Chinstrap"]
+        with pytest.raises(ValueError, match="Draem"):
+            run.predictor.predict([run.penguin | {"island": "Draem"}])
+
+    def test_a_new_prior_reweights_the_probabilities(self, any_seed):
+        run = any_seed
+        wanted, (p,) = run.p * run.prior / run.shares, run.in_colony.probabilities([run.penguin])
+        assert p == approx(wanted / wanted.sum())
+        assert run.class_names[1] == "Chinstrap" and run.prior[1] == 0.9 and p[1] > run.p[1]
 
     def test_the_rows_are_separable_and_only_a_penalty_stops_the_weights(self, any_seed):
         run = any_seed
@@ -128,44 +137,13 @@ class TestLesson(EveryLesson):
         exact = stats.binomtest(int(run.right), len(run.test)).proportion_ci(method="wilson")
         assert (run.low, run.high) == approx(tuple(exact), abs=0.015)
 
-    def test_only_marked_paragraphs_speak_of_penguins(self, lesson):
-        texts = prose.places(lessons.read(self.path()), declared()[12])
-        titles = [shown.text for shown in lesson.shown.values() if isinstance(shown, Picture)]
-        places = list(texts)
-        later = [texts[place] for place in places[places.index(FIRST_GENERAL) :]]
-        parts = "\n\n".join(later + titles).split("\n\n")
-        words = "penguin|bird|species|Adelie|Chinstrap|Gentoo|island|bill"
-        assert [p for p in parts if re.search(words, p) and not p.startswith(MARK)] == []
-
-    def test_an_awkward_table_of_the_readers_own(self, tmp_path, monkeypatch):
-        """Ten classes, one common and one with a single row, and columns that hardly vary."""
-        rng = np.random.default_rng(0)
-        kinds = np.repeat(range(10), [60, *[5] * 8, 1])
-        lines = ["size;nearly constant;nearly empty;price;Kind"] + [
-            f"{1000 * k + rng.normal(0, 700):.1f};{0.1 + (i == 3)};{'' if i > 1 else i};"
-            f"${i % 2}_$;sort {k}"
-            for i, k in enumerate(kinds)
-        ]
-        (tmp_path / "mine.csv").write_text("\n".join(lines), encoding="utf-8")
+    def test_after_a_refused_file_only_the_made_up_examples_show(self, lesson):
         notebook = lessons.read(self.path())
+        is_check = re.compile(r"^(check|scoreboard)\(", re.MULTILINE).search
+        notebook.cells = [cell for cell in notebook.cells if not is_check(cell.source)]
         (cell,) = [cell for cell in notebook.cells if cell.id == "the-table"]
-        cell.source = 'data = load_table("mine.csv", "kind")'
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr("softmax_course.figures.kernel.OPEN", {})
-        with pytest.warns(UserWarning, match="one or two examples|under three") as caught:
-            run = run_notebook(notebook)
-        assert len(caught) == 2 and run.K == 10 and np.abs(run.Z).max() < 20
-        assert run.validated(run.final, run.Z)[0] < run.baseline[0]
-
-        shown = [v.alt if isinstance(v, Picture) else repr(v) for v in run.shown.values()]
-        said = " ".join([*shown, *run.printed.values(), *texts(run.live[0])])
-        assert "sort 8" in said and not re.search("Adelie|bill_|[Pp]enguin|T-shirt", said)
-
-        def recall(prior):
-            answers = run.predict(run.X, prior).argmax(axis=1)
-            return run.balanced_accuracy(run.labels, answers)
-
-        assert recall(np.ones(run.K) / run.K) > recall(run.shares)
+        cell.source = cell.source.replace("PENGUINS", '"absent.csv"')
+        assert run_on(notebook, lesson) == ["3bdd88d1", "8fc073b0"]
 
     def claims(self, run):
         raw, standardised = (scores[:, 1] for scores in run.sweep.values())
@@ -173,8 +151,6 @@ class TestLesson(EveryLesson):
         z, ends = stats.norm.ppf(0.975), [part[-1][0] for part in run.curves.values()]
         plus_four = [run.coverage(truth, 4) for truth in (0.7, 0.9, 0.98)]
         yield "38916061: {344} birds in Antarctica", run.n
-        yield '0685b53d: "gb{18030}"', 18030
-        yield '0685b53d: "cp{1252}"', 1252
         yield "stratified: {60}% for training, {20}% for validation and {20}% for the test", *parts
         yield "28fa79d5: {97}% are healthy and {3}% are ill", 0.97, 1 - 0.97
         yield "28fa79d5: a validation accuracy of {95}%", 0.95
