@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from os import PathLike
 from os.path import exists, expanduser
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -31,7 +32,7 @@ def picture_files(path: FilePath) -> list[Path]:
 
 def pixels_of(pictures: FilePath | Sequence[FilePath], shape: Sequence[int]) -> np.ndarray:
     """One row of pixels, from 0 to 1, for each picture in these files or folders."""
-    given = pictures if isinstance(pictures, list | tuple) else [pictures]
+    given: Sequence[Any] = pictures if isinstance(pictures, list | tuple) else [pictures]
     rows = []
     for path in (path for one in given for path in picture_files(one)):
         try:
