@@ -47,9 +47,5 @@ class Result:
     pictures: dict[int, list[str]] = field(default_factory=dict)  # likewise, as data: URLs
 
     @property
-    def total(self) -> int:
-        return sum(answer.status == "correct" for answer in self.answers.values())
-
-    @property
     def concerns(self) -> list[str]:
         return [note.text for note in self.notes if note.needs_look]

@@ -120,11 +120,12 @@ class Session:
     def _is_given(self, statement: Statement) -> bool:
         """Where the lesson's function is still in its place, the same words are the student's."""
         cell, origin = statement.cell, self.assignment.given.get(ast.dump(statement.node))
-        if "own-version" in cell.tags:
-            return not statement.binds & {problem.variable for problem in self.assignment.problems}
-        if origin is None or not isinstance(statement.node, ast.FunctionDef):
+        if not isinstance(statement.node, ast.FunctionDef):
             return origin is not None
         opening = f"def {statement.node.name}("
+        if origin is None:  # it may be the lesson's own version, touched up
+            twins = [c for c in self.assignment.cells if opening in c.source]
+            return any("own-version" in twin.tags & cell.tags for twin in twins)
         is_alone = sum(other.is_code and opening in other.source for other in self.cells) == 1
         return is_alone or bool(origin and origin == cell.id) or not self.assignment.changed([cell])
 

@@ -94,7 +94,7 @@ def _gathered(parts: list[tuple[Cell, str]], strays: list[Cell]) -> Written:
     texts, pictures = [], []
     for cell, text in parts:
         printed, drawn = _saved(cell)
-        texts += [_PICTURE.sub("data:", text), *[f"````\n{printed}\n````"] * bool(printed)]
+        texts += [_PICTURE.sub("picture", text), *[f"````\n{printed}\n````"] * bool(printed)]
         pictures += [*map(re.Match.group, _PICTURE.finditer(text)), *drawn]
     text, doubt = "\n\n".join(texts), ""
     sizes = accumulate(map(len, pictures))

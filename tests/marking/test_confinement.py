@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from softmax_course.marking import _confinement
+from softmax_course.marking import _confinement, _submission
 from tests.marking.handing_in import answer, code, contents, write
 from tests.marking.made_up import done
 
@@ -94,7 +94,20 @@ def test_tidying_up_is_refused_and_costs_no_mark(
         done("03"), "large_logits", tidying + "answer = os.getenv('GRADEBOOK_TOKEN', 'c')"
     )
     starting = code("import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', ''])")
+    if _confinement._rights()[0]:  # the hook does not see this
+        opened = f"__import__('ctypes').CDLL(None).open({bytes(home / 'results')!r}, 0)"
+        cells = answer(cells, "divide_by_sum", f"answer = 'c' if {opened} < 0 else 'a'")
     marked = mark([*cells, starting])
     assert marked.lost() == [] and (home / "results/thesis.txt").exists()
     assert "its own folder" in marked.note() and "no other program" in marked.note()
     assert _confinement.protection() in capsys.readouterr().out
+
+
+def test_the_submissions_the_marks_and_a_teachers_folder_are_private(
+    mark, tmp_path, in_process, monkeypatch
+):
+    jobs, job = [], _submission.Job
+    monkeypatch.setattr(_submission, "Job", lambda *parts: jobs.append(job(*parts)) or jobs[-1])
+    cells = [code("check('large_logits', 'c')")]
+    mark(cells, write(tmp_path / "quiz", {"a.ipynb": cells}) / "a.ipynb")
+    assert [path.name for path in jobs[0].private] == ["class", "marked", "quiz"]

@@ -150,10 +150,10 @@ def test_building_blocks_and_a_namesake_of_ones_own_are_allowed(lesson, exercise
     assert mark(only(lesson, exercise, source), lesson).totals == {"ada": 1}
 
 
-def test_a_students_own_log_softmax_is_theirs_wherever_it_stands(mark):
+def test_a_students_own_log_softmax_is_theirs_even_in_a_cell_from_a_lesson(mark):
     cells = done("hw2")
     own = "def log_softmax(o):\n    return o - np.logaddexp.reduce(o, 1, keepdims=True)"
-    cells[place(cells, "import numpy")]["source"] += "\n" + own
+    cells.insert(place(cells, "import numpy"), code(own, metadata={"tags": ["own-version"]}))
     loss = "def my_smoothed_loss(o, y, s):\n L = log_softmax(o)\n"
     loss += " return -((1 - s) * L[np.arange(len(y)), y] + s * L.mean(1)).mean()"
     cells = answer(cells[: place(cells, "smoothed_gradients")], "smoothed_loss", loss)
