@@ -81,7 +81,8 @@ class Assignment:
 
     def changed(self, cells: Sequence[Cell]) -> list[Cell]:
         """Those that a student wrote or edited."""
-        return [c for c in cells if c.unfolded not in self.printed and "own-version" not in c.tags]
+        ours = {"own-version", "stand-in"}  # the second is the `check` of a copy from --hand-out
+        return [c for c in cells if c.unfolded not in self.printed and not c.tags & ours]
 
 
 def shipped(language: str = "en") -> dict[str, Path]:

@@ -21,28 +21,28 @@ class Gradebook:
     ) -> None:
         self._sheet = sheet = _sheets.read(path, bool)
         self._header, self._body = sheet.rows[sheet.top], sheet.rows[sheet.top + 1 :]
-        self._titles = list(map(_sheets.plain, self._header))
-        is_export = any(map(_COLUMN_ID.search, self._titles))
-        is_canvas = is_export and "id" in self._titles and "Canvas" in platforms
+        titles = list(map(_sheets.plain, self._header))
+        is_export = any(map(_COLUMN_ID.search, titles))
+        is_canvas = is_export and "id" in titles and "Canvas" in platforms
         firsts = [_sheets.plain(row[0]) for row in self._body if any(row)]
         self._is_moodle = "Moodle" in platforms and any(map(_PARTICIPANT.fullmatch, firsts))
-        self._ids = self._titles.index("id") if is_canvas else 0 if self._is_moodle else None
+        self._ids = titles.index("id") if is_canvas else 0 if self._is_moodle else None
 
         if column is None:
             wanted = _names(assignment.title) | {_bare(assignment.path.stem)}
             wanted |= {"grade"} if self._is_moodle else set()
-            found = [i for i, title in enumerate(self._titles) if _names(title) & wanted]
+            found = [i for i, title in enumerate(titles) if _names(title) & wanted]
         elif column.isdecimal():
             found = [i for i in range(len(self._header)) if i + 1 == int(column)]
         else:
             wanted = {_sheets.plain(column)}
-            found = [i for i, t in enumerate(self._titles) if {t, _COLUMN_ID.sub("", t)} & wanted]
+            found = [i for i, t in enumerate(titles) if {t, _COLUMN_ID.sub("", t)} & wanted]
         is_roster = not (self._is_moodle or is_export)
         if is_roster and column and not (found or column.isdecimal()):
             found = [max(map(len, sheet.rows))]
             for row in filter(any, self._body):
-                self._put(row, found[0], "")
-            self._put(self._header, found[0], _sheets.as_text(column))
+                _put(row, found[0], "")
+            _put(self._header, found[0], _sheets.as_text(column))
         if len(found) != 1:
             listed = "".join(f"\n{i:4}  {title}" for i, title in enumerate(self._header, start=1))
             new = " A new title adds a column." * is_roster
@@ -54,22 +54,18 @@ class Gradebook:
 
     def fill(self, students: list[Marked], most: float | None) -> tuple[bytes, list[str]]:
         """The filled file, and what the teacher should know of it."""
-        rows_of, filled, unmatched, unmarked = self._match(students), 0, [], []
+        row_of, filled, unmatched, unmarked = self._match(students), 0, [], []
         for each in students:
-            if not (rows := rows_of.get(each.result.student)):
+            if not (row := row_of.get(each.result.student)):
                 unmatched.append(each.result.student)
             elif not each.has_mark:
                 unmarked.append(each.result.student)
             else:
                 decimal = "," if self._sheet.delimiter == ";" else "."
-                self._put(rows[0], self._column, _sheets.figure(each.total).replace(".", decimal))
+                _put(row, self._column, _sheets.figure(each.total).replace(".", decimal))
                 filled += 1
-        taken = {id(rows[0]) for rows in rows_of.values()}
-        people = [
-            r
-            for r in self._body
-            if "".join(r).strip() and (self._ids is None or _cell(r, self._ids))
-        ]
+        taken = set(map(id, row_of.values()))
+        people = [row for row in self._body if "".join(row).strip() and self._has_id(row)]
         lists = {
             "No submission for these rows, which are as they were": [
                 ", ".join(filter(None, row[:2])) for row in people if id(row) not in taken
@@ -87,37 +83,41 @@ class Gradebook:
         start = BOM_UTF8 * self._sheet.content.startswith(BOM_UTF8)
         return start + self._sheet.lines(self._sheet.rows), said
 
-    def _match(self, students: list[Marked]) -> dict[str, list[list[str]]]:
+    def _match(self, students: list[Marked]) -> dict[str, list[str]]:
         """By the platform's id. In a roster, by the column that has the most ids or names."""
         by_id, owners = self._ids is not None, defaultdict(set)
         for each in students:
             for text in [*each.record.ids, *[each.result.student] * (not by_id)]:
                 owners[_sheets.key(text)].add(each.result.student)
 
-        def by(column: int) -> dict[str, list[list[str]]]:
+        def by(column: int) -> dict[str, list[str]]:
             found = defaultdict(list)
             for row in self._body:
                 text = _sheets.key(_cell(row, column))
                 names = owners.get(_PARTICIPANT.sub(r"\1", text) if by_id else text, set())
                 for name in names if len(names) == 1 else names & {_cell(row, column)}:
                     found[name].append(row)
-            return {name: rows for name, rows in found.items() if len(rows) == 1}
+            return {name: rows[0] for name, rows in found.items() if len(rows) == 1}
 
         columns = range(len(self._header)) if self._ids is None else [self._ids]
-        return max((by(c) for c in columns if c != self._column), key=len, default={})
+        found = sorted((by(c) for c in columns if c != self._column), key=len, reverse=True)
+        equals = [each for each in found if len(each) == len(found[0])]  # which must agree
+        best = found[0].items() if found else []
+        return {name: row for name, row in best if all(e.get(name, row) is row for e in equals)}
 
     def _out_of(self) -> float | None:
         """Canvas has it in a row with no ID, and Moodle in the column after the grade."""
-        cells = [
-            _cell(r, self._column) for r in self._body if self._ids and not _cell(r, self._ids)
-        ]
+        cells = [_cell(row, self._column) for row in self._body if not self._has_id(row)]
         cells += [_cell(row, self._column + 1) for row in self._body[:1] if self._is_moodle]
         return next(filter(None, map(_sheets.number, cells)), None)
 
-    @staticmethod
-    def _put(row: list[str], column: int, text: str) -> None:
-        row += [""] * (column + 1 - len(row))
-        row[column] = text
+    def _has_id(self, row: list[str]) -> bool:
+        return self._ids is None or bool(_cell(row, self._ids))
+
+
+def _put(row: list[str], column: int, text: str) -> None:
+    row += [""] * (column + 1 - len(row))
+    row[column] = text
 
 
 def _cell(row: list[str], column: int) -> str:

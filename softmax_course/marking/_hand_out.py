@@ -36,7 +36,7 @@ def students_copy(path: Path) -> tuple[bytes, list[str]]:
     if code.cells:
         text = tr("Your teacher checks this answer. Keep this line under it.")
         first = {"cell_type": "code", "source": _CHECK.format(text), "metadata": {}}
-        kept.insert(0 if read[0].is_code else 1, first)
+        kept.insert(0 if read[0].is_code else 1, cells.tagged(first, "stand-in"))
     for each in filter(cells.is_code, kept):
         each.update(outputs=[], execution_count=None)
     cells.give_ids(kept)

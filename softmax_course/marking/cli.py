@@ -195,7 +195,6 @@ def _sum_up(scheme: _marks.Scheme, review: Path, added: int, said: list[str]) ->
     print(f"Marked {marked} of {len(students)}. Submissions that need a look: {concerns}.")
     print(f"Your page: {out / _reports.TEACHER}\nYours to fill in: {review} ({added} new rows)")
     print(f"Marks: {out / _records.MARKS}\nThe students' pages: {out / _reports.FEEDBACK}")
-    said += [f"{each.result.student}, {text}" for each in students for text in each.warnings]
     for other in filter(Path.exists, map(review.with_suffix, [".xlsx", ".ods", ".numbers"])):
         said.append(f'{other.name} is not read. Save it over {review.name}, as "CSV UTF-8".')
     for item in scheme.known.items:
@@ -206,6 +205,7 @@ def _sum_up(scheme: _marks.Scheme, review: Path, added: int, said: list[str]) ->
         said.append(f"Those totals are not final. Fill in {review.name}, and run this again.")
     else:
         said.append("Nothing is left to mark.")
+    said += [f"{each.result.student}, {text}" for each in students for text in each.warnings]
     print(*said, sep="\n")
 
 

@@ -113,3 +113,11 @@ def test_faulty_code_to_mend_is_handed_out_if_it_is_tagged_and_no_file_is_overwr
     assert "".join(hand_out(cells)["cells"][-1]["source"]) == faulty + 'check("margin", f)'
     with pytest.raises(SystemExit, match="exists, and is left as it is"):
         hand_out(cells, "mine/quiz.ipynb")
+
+
+def test_a_copy_that_comes_back_untouched_raises_no_doubt(hand_out, mark, tmp_path, in_process):
+    copy = hand_out(
+        [prose("# Quiz"), code(IMPORTS + DECLARED + SOLVED + "check(margin, my_margin)")]
+    )
+    marked = mark(copy["cells"], tmp_path / "mine/quiz.ipynb")
+    assert marked.note() == "Nothing in the notebook was answered."

@@ -320,6 +320,13 @@ def test_a_roster_is_matched_by_its_best_column_and_may_get_a_new_one(run, tmp_p
     assert [row[3:] for row in rows[1:]] == [["mark"], ["1"], ["0"], [""], [""]]
 
 
+def test_a_student_whom_two_columns_put_in_different_rows_gets_neither(run, tmp_path, capsys):
+    path = write(tmp_path, {"roster.csv": "no,number,hw1\n1,2,\n2,1,\n3,3,\n"}) / "roster.csv"
+    out = run({"1.ipynb": "right/", "3.ipynb": "right/"}, "--gradebook", path).folder
+    assert [row[2] for row in table(out / "gradebook.csv")] == ["hw1", "", "", "1"]
+    assert "more than one: 1\n" in capsys.readouterr().out
+
+
 def test_two_columns_that_may_be_this_assignments_are_asked_about(run, tmp_path):
     write(tmp_path, {"export.csv": CANVAS.replace("hw10", "hw1: again")})
     with pytest.raises(SystemExit, match="which column"):
