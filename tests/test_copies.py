@@ -31,7 +31,7 @@ each_edition = pytest.mark.parametrize(
 
 def for_colab(edition):
     """Each notebook's name, with the cells of a teacher's copy of it."""
-    for path in lessons.ENGLISH + lessons.HOMEWORK:
+    for path in lessons.ALL:
         path = lessons.chinese(path) if edition else path
         yield path.name, copies.fresh(path, True, SOURCE)[0]["cells"]
 
@@ -93,7 +93,7 @@ def test_a_copy_for_colab_points_to_nothing_that_colab_lacks(edition):
 
 @pytest.mark.in_step
 def test_the_chinese_edition_names_no_menu_in_english():
-    for path in map(lessons.chinese, lessons.ENGLISH + lessons.HOMEWORK):
+    for path in map(lessons.chinese, lessons.ALL):
         assert not re.search("(File|Run|Kernel) →", path.read_text(encoding="utf-8")), path.name
 
 

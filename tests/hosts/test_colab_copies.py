@@ -7,12 +7,13 @@ import sys
 
 import pytest
 from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, to_notebook
 
 from benchmarks.marking import solved
 from softmax_course import cli
 from softmax_course.checker.course import lessons as declared
 from softmax_course.marking import cli as marking
+from softmax_course.notebooks import copies
 from tests.test_install import UV
 from tests.test_photos import encode, shirt
 from tools import lessons
@@ -127,13 +128,17 @@ def test_the_checker_explains_a_wrong_answer_as_it_does_here(colab, wheel):
     assert all(text.startswith("✗") for text in there[2:])
 
 
-@pytest.mark.parametrize(("name", "language"), [("hw1", "en"), ("07", "zh")])
-def test_such_a_copy_is_marked_like_any_other(colab, wheel, name, language, tmp_path):
-    (tmp_path / "class").mkdir()
-    copy = colab.copy(name, wheel, "--teacher", f"--lang={language}")
-    lessons.write(copy, tmp_path / "class" / "blank.ipynb")
-    lessons.write(solved(copy), tmp_path / "class" / "solved.ipynb")
-    marking.main([str(tmp_path / "class"), "--assignment", name, "--out", str(tmp_path / "out")])
+@pytest.mark.parametrize(("name", "language"), [("hw1", "en"), ("03", "zh")])
+def test_such_a_copy_is_marked_like_any_other(name, language, tmp_path):
+    path = lessons.named(name) if language == "en" else lessons.chinese(lessons.named(name))
+    (folder := tmp_path / "class").mkdir()
+    for kind, source in [("plain", ""), ("colab", "a-source")]:
+        copy = to_notebook(copies.fresh(path, True, source)[0])
+        lessons.write(copy, folder / f"blank-{kind}.ipynb")
+        lessons.write(solved(copy), folder / f"solved-{kind}.ipynb")
+    marking.main([str(folder), "--assignment", name, "--out", str(tmp_path / "out")])
     with (tmp_path / "out" / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
-    assert totals == {"blank": 0, "solved": len(declared()[lessons.unit(lessons.named(name))])}
+        rows = {row.pop("student"): row for row in csv.DictReader(file)}
+    assert rows["blank-colab"] == rows["blank-plain"]
+    assert rows["solved-colab"] == rows["solved-plain"]
+    assert float(rows["solved-colab"]["total"]) == len(declared()[lessons.unit(path)])
