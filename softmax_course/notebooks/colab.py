@@ -62,9 +62,9 @@ def adapt(notebook: Notebook, source: str, language: str) -> None:
 
     note = tr(
         "**In Colab,** first choose *File → Save a copy in Drive*, so that your work is kept. Then "
-        "run the next cell, which installs the course. When Colab gives you a new machine, as "
-        "after a long break, run the cells from the top, and upload any file of yours again. The "
-        "scoreboard shows only the checks that this notebook has run since its last restart. "
+        "run the next cell, which installs the course. After a long break, Colab gives you a new "
+        "machine, with none of the files that you uploaded or made: run the cells from the top. "
+        "The scoreboard shows only the checks that this notebook has run since its last restart. "
         "*File → Download → Download .ipynb* gives you the file to hand in."
     )
     failure = tr(
