@@ -274,6 +274,7 @@ CHEAPEST_ACTION = Code(
     ],
 )
 
+_NOT_LOSSES = "Those are the probabilities of the true class. Turn each into a loss."
 _RIVAL = np.exp(-2)  # the runner-up's exponential, when the true class's is 1
 
 LOSS_RANGE = Question(
@@ -307,11 +308,8 @@ LOSS_RANGE = Question(
             "narrow them.",
             [0, np.log(10)],
         ),
-        Mistake(
-            "probabilities",
-            "Those are the probabilities of the true class. Turn each into a loss.",
-            [1 / (1 + _RIVAL), 1 / (1 + 9 * _RIVAL)],
-        ),
+        Mistake("probabilities", _NOT_LOSSES, [1 / (1 + _RIVAL), 1 / (1 + 9 * _RIVAL)]),
+        Mistake("probabilities", _NOT_LOSSES, [1 / (1 + 9 * _RIVAL), 1 / (1 + _RIVAL)]),
         Mistake("wrong_log", says.WRONG_LOG, np.log10([1 + _RIVAL, 1 + 9 * _RIVAL]).tolist()),
         Mistake("wrong_log", says.WRONG_LOG, np.log2([1 + _RIVAL, 1 + 9 * _RIVAL]).tolist()),
     ],
@@ -386,6 +384,12 @@ MERGED_CLASSES = Code(
             lambda O, groups: _merged(O, groups) - _by_group(np.max, log_softmax(O), groups),
         ),
         Mistake(
+            "group_missing",
+            "There is one column too few. Groups count from 0, so how many are there?",
+            lambda O, groups: _merged(O, groups)[:, :-1],
+            lambda got, want, O, groups: got.shape == want[:, :-1].shape,
+        ),
+        Mistake(
             "log_of_probability",
             "A whole group underflowed to 0 before its logarithm was taken. One shift for the row "
             "is not enough when a group lies far below the others.",
@@ -458,8 +462,8 @@ WANTED_ENTROPY = Code(
         ),
         Mistake(
             "at_the_edge",
-            "Your search ends at an edge of the range. Print the entropies that it meets. Are they "
-            "positive, and never nan? Does it move the right way when one is too low?",
+            "Your search ends at an edge of the range. Print each T with its entropy, which should "
+            "be positive, never nan, and rise with T. If so, see which way the search moves.",
             lambda o, wanted: _temperature(o, -wanted),
             lambda got, want, o, wanted: 0 < got < 0.0102 or 98 < got < 101,
         ),

@@ -41,6 +41,7 @@ STEP_BY_HAND = Question(
             [-0.2 / 3, 0.4 / 3, -0.2 / 3],
         ),
         Mistake("uphill", says.UPHILL, [0.4, -0.8, 0.4]),
+        Mistake("counts_from_one", says.COUNTS_FROM_ONE, [0.8, -0.4, -0.4]),
         Mistake("no_rate", "That is what a rate of 1 gives. Multiply by the rate.", [-2, 4, -2]),
         Mistake(
             "no_softmax",

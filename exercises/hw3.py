@@ -215,6 +215,7 @@ EARLY_STOPPING = Code(
     parts=("best_epoch", "last_epoch"),
 )
 
+_FROM_ALL = "You took 10% of all the garments as false alarms. Only good garments can raise one."
 RARE_PRECISION = Question(
     "rare_precision",
     "Precision when a class is rare",
@@ -249,12 +250,8 @@ RARE_PRECISION = Question(
             "That is the share of the alarms that are false. Precision is the share that are true.",
             [0.1 / 0.9, 0.75],
         ),
-        Mistake(
-            "alarms_from_all",
-            "The first is right. In the warehouse, you took 10% of all the garments as false "
-            "alarms. Only good garments can raise one.",
-            [0.8 / 0.9, 32 / 132],
-        ),
+        Mistake("alarms_from_all", _FROM_ALL, [0.8 / 0.9, 32 / 132]),
+        Mistake("alarms_from_all", _FROM_ALL, [0.4 / 0.5, 32 / 132]),
     ],
 )
 

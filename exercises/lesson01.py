@@ -88,32 +88,12 @@ ONE_HOT = Code(
             ),
         ),
         Mistake(
-            "rows_reordered",
-            "The codes are right but in another order. Row i must encode labels[i].",
-            lambda y, K: one_hot(np.sort(y), K),
-        ),
-        Mistake(
-            "not_exactly_binary",
-            "The entries should be exactly 0 and 1.",
-            lambda y, K: 0.9 * one_hot(y, K) + 0.1 / K,
-            lambda got, want, y, K: (
-                got.shape == want.shape
-                and (got.argmax(axis=1) == y).all()
-                and not np.isin(got, [0, 1]).all()
-            ),
-        ),
-        Mistake(
             "several_ones",
             "A row has more than one 1. Only the label's own column should.",
             lambda y, K: y[:, None] >= np.arange(K),
             lambda got, want, y, K: (
                 got.shape == want.shape and np.isin(got, [0, 1]).all() and (got >= want).all()
             ),
-        ),
-        Mistake(
-            "columns_reversed",
-            "The columns run backwards. Class 0 is the first column.",
-            lambda y, K: one_hot(y, K)[:, ::-1],
         ),
     ],
 )
@@ -139,6 +119,7 @@ CODE_DISTANCE = Question(
             "That is the distance between the class numbers. Subtract the codes instead.",
             7,
         ),
+        Mistake("caret", says.CARET, ((1 ^ 2) + (1 ^ 2)) ** 0.5),
     ],
 )
 

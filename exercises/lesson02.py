@@ -2,6 +2,8 @@
 
 from helpers.exercises import Case, Code, Mistake, Question
 
+from . import messages as says
+
 SCORE_BY_HAND = Question(
     "score_by_hand",
     "A score by hand",
@@ -58,9 +60,15 @@ LINEAR = Code(
             lambda X, W, b: X @ W + b[:, None],
         ),
         Mistake(
-            "bias_in_weights",
-            "The biases were added to the weights. Add them after the product.",
-            lambda X, W, b: X @ (W + b),
+            "bias_repeated",
+            "The bias was added once for each feature. Add it once, after the sum.",
+            lambda X, W, b: X @ W + len(W) * b,
+        ),
+        Mistake(
+            "past_the_features",
+            "A loop runs past the last feature. Take its length from the shapes: a fixed number, "
+            "like the 4 in class_scores, suits only one size.",
+            lambda X, W, b: [sum(x[j] * W[j] for j in range(4)) + b for x in X],
         ),
     ],
 )
@@ -84,6 +92,7 @@ PARAMETER_COUNT = Question(
             "Every class has a weight of its own for each pixel, so the two counts multiply.",
             794,
         ),
+        Mistake("caret", says.CARET, 28 ^ 2 * 10 + 10),
     ],
 )
 

@@ -266,11 +266,6 @@ ACCURACY = Code(
             "off_by_one", says.COUNTS_FROM_ONE, lambda o, y: (o.argmax(axis=1) + 1 == y).mean()
         ),
         Mistake(
-            "all_or_nothing",
-            "The result can only be 0 or 1. Is there a // or an all() where a mean should be?",
-            lambda o, y: accuracy(o, y) // 1,
-        ),
-        Mistake(
             "mean_probability",
             "That is the mean probability of the true class. Accuracy asks only whether it won.",
             lambda o, y: _true(softmax(o), y).mean(),

@@ -72,6 +72,7 @@ LOGIT_GRADIENT = Question(
             "That is the derivative of the second term. Add that of the first.",
             [0, -1, 0],
         ),
+        Mistake("counts_from_one", says.COUNTS_FROM_ONE, [-0.3, 0.2, 0.1]),
     ],
 )
 

@@ -53,11 +53,6 @@ CUT_INTO_BATCHES = Code(
             np.array_split,
         ),
         Mistake(
-            "first_batch_only",
-            "Only the first batch came back. Is the return inside the loop?",
-            lambda order, size: order[:size],
-        ),
-        Mistake(
             "slice_end",
             says.SLICE_END,
             lambda order, size: [order[i:size] for i in range(0, len(order), size)],
@@ -140,6 +135,7 @@ ONE_EPOCH = Code(
             "frozen_bias",
             "The weights learn but the biases do not. Both need their step.",
             _frozen_bias,
+            lambda got, want, X, y, W, b, *_: np.allclose(got[1], b) and not np.allclose(got[0], W),
         ),
         Mistake(
             "whole_data",

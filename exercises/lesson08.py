@@ -85,8 +85,11 @@ CLASS_ACCURACY = Code(
         ),
         Mistake(
             "whole_array",
-            "You divided by all the images. Each class has its own total.",
+            "You divided every class by the same number. Each class has its own total.",
             lambda C: np.diag(C) / C.sum(),
+            lambda got, want, C: (
+                got.max() < 1 and np.allclose(got / got.sum(), np.diag(C) / C.trace())
+            ),
         ),
         Mistake(
             "overall",

@@ -75,11 +75,6 @@ SHIFT_RIGHT = Code(
             lambda x, k: np.pad(x[:, :, :-k], [(0, 0), (0, 0), (k, 0)]),
             lambda got, want, x, k: k == 0,
         ),
-        Mistake(
-            "not_moved",
-            "The left edge is blanked, but the rest has not moved.",
-            lambda x, k: x * (np.arange(x.shape[2]) >= k),
-        ),
     ],
 )
 

@@ -78,6 +78,11 @@ BATCH = Code(
             "The labels follow the shuffled order but the images do not.",
             lambda X, y, order, i, size: (X[i : i + size], y[order[i : i + size]]),
         ),
+        Mistake(
+            "cut_first",
+            "A batch was cut out before it was shuffled, but order points into all the rows.",
+            lambda X, y, order, i, size: (X[order[i : i + size]], y[i : i + size][order]),
+        ),
     ],
     parts=("X", "labels"),
     without=["take_batch"],

@@ -120,6 +120,7 @@ SETTLED_VELOCITY = Question(
         Mistake(
             "two_steps", "Those are the sizes after two steps. Go on until they settle.", [1.9, 0.1]
         ),
+        Mistake("averaged", "Here the new gradient counts in full, not times 1 - β.", [1, 1 / 19]),
     ],
 )
 

@@ -6,6 +6,7 @@ ALL_NEGATIVE = (
 ARGMAX_AXIS = "You found the best example for each class. We need the best class for each example."
 ARGMAX_NO_AXIS = "With no axis, numpy searches the whole table and returns one position."
 BIAS_AXIS = "db should average P - Y over the examples, which leaves one number for each class."
+CARET = "Did you write ^ for a power? In Python, a power is **."
 CLIPPED = (
     "The result is capped, as an epsilon or a clip would cap it, so very wrong and hopelessly "
     "wrong look alike. Work from the logits."

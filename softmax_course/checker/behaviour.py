@@ -59,7 +59,10 @@ def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
             "offset", tr("It always differs by {:+.4g} from the right one.").format(offset)
         )
     if always(lambda a, b, _: (a, b * factor)):
-        yield Finding("wrong_scale", tr("It is always {:.4g} times the right one.").format(factor))
+        text = tr("It is always {:.4g} times the right one.").format(factor)
+        if 0 < abs(factor) < 0.1:  # 1/255 is hard to see in 0.003922
+            text = tr("It is the right one divided by {}.").format(f"{1 / factor:.4g}")
+        yield Finding("wrong_scale", text)
     for (label, size), sign in product(measures(trials[0].case, names).items(), (1, -1)):
         also = "" if sign > 0 else " " + tr("Its sign is reversed too.")
         if always(lambda a, b, x, size=size, sign=sign: (a, sign * b * size(x))):  # type: ignore[misc]
@@ -78,6 +81,8 @@ def wrong_shape(trials: list[Trial], preface: str = "") -> Iterator[Finding]:
             one = tr("one number")
             shapes = [tr("an array of shape {}").format(x.shape) if x.ndim else one for x in (a, b)]
             text = tr("Here it is {}, but it should be {}.").format(*shapes)
+            if all(getattr(numbers(t.got), "shape", ())[::-1] == np.shape(t.want) for t in trials):
+                text += " " + tr("Are its rows and columns swapped?")
             yield Finding("wrong_shape", f"{preface} {text}".strip(), trial)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from softmax_course.checker import behaviour, errors, repairs
 from softmax_course.checker.kinds import Case, Code, Mistake
 from softmax_course.checker.running import Function, attempt, result
-from softmax_course.checker.trials import Finding, Trial, argument_names, variations
+from softmax_course.checker.trials import Finding, Trial, argument_names, two_slips, variations
 from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
 from softmax_course.language import tr
 
@@ -76,11 +76,6 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     if {trial.right for trial in trials if not trial.case.extreme} == {True}:
         text = tr("It is right on ordinary inputs, but not on one as extreme as this.")
         yield Finding("large_input", text)
-    wrong = [trial for trial in trials if not trial.right]
-    for mistake in exercise.mistakes:
-        if np.mean([same(t.got, result(mistake.example, t.case.arguments)) for t in wrong]) > 0.6:
-            text = tr("It often, but not always, acts like a known mistake. Could this be it? “{}”")
-            yield Finding(None, text.format(tr(mistake.message)))
     text = tr("The checker cannot tell why. Work this input through by hand.")
     yield Finding(None, f"{subject} {text}")
 
@@ -103,17 +98,20 @@ def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
 
 
 def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator[Finding]:
-    """It is just a known mistake, but for its sign, one part, or a size of the argument `first`."""
+    """It is a known mistake, but for its sign, a half, one part, or a size of `first`."""
     sign = tr("The sign is reversed.")
     undoings: dict[str, Function] = {sign: lambda got, *_: -got}
     if first:
         size = tr("Is a division by len({}) missing?").format(first)
         width = tr("Is there a division by {}.shape[-1] too many?").format(first)
+        undoings[tr("Is a factor of one half missing?")] = lambda got, *_: got / 2
         undoings[size] = lambda got, x, *_: got / len(x)
         undoings[f"{sign} {size}"] = lambda got, x, *_: -got / len(x)
         undoings[width] = lambda got, x, *_: got * x.shape[-1]
     ways = {slip: [_each(undo, t.got, t.case) for t in trials] for slip, undo in undoings.items()}
-    if all(_is_tuple(t.got, t.want) for t in trials):
+    is_tuple = all(_is_tuple(t.got, t.want) for t in trials)
+    # Whole numbers, such as rows, are too easily alike to tell anything about one part alone.
+    if is_tuple and all(np.asarray(part).dtype.kind == "f" for part in trials[0].want):
         for i, name in enumerate(exercise.parts):
             slip = tr("Look at your {}.").format(name)
             ways[slip] = [(*t.got[:i], t.want[i], *t.got[i + 1 :]) for t in trials]
@@ -123,8 +121,7 @@ def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator
         theirs = result(mistake.example, trials[0].case.arguments)
         explains = is_numeric(theirs, finite=True) and same(results[0], theirs)
         if explains and not mended[0].right and _behaves_like(mistake, mended):
-            text = tr("There may be two slips. {} Once that is mended, the checker will say: “{}”")
-            yield Finding(mistake.id, text.format(slip, tr(mistake.message)))
+            yield two_slips(slip, mistake)
 
 
 def _each(function: Function, got: Any, case: Case) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from softmax_course.checker.kinds import Question
-from softmax_course.checker.trials import Finding
+from softmax_course.checker.trials import Finding, two_slips
 from softmax_course.checker.values import describe, numbers
 from softmax_course.language import tr
 
@@ -39,6 +39,12 @@ def fault(question: Question, answer: Any) -> Finding | None:
             return Finding(mistake.id, tr(mistake.message))
     if not is_choice:
         name, text = _numeric_fault(readings, np.ravel(question.right))
+        if name is None and isinstance(answer, tuple) and len(answer) > np.size(question.right):
+            name, text = "comma", tr("In Python a comma parts two values. Decimals take a point.")
+        # One number is too easily like another, so only a list is searched for two slips.
+        for mistake in question.mistakes if name is None and np.size(question.right) > 1 else []:
+            if is_given(-np.ravel(mistake.example)):
+                name, text, _ = two_slips(tr("The sign is reversed."), mistake)
     elif readings[0]:
         name, text = None, tr("That is not the right option.")
     else:
@@ -110,16 +116,17 @@ def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str |
     if given is None:
         text = tr("The number of values should be {}, and you gave {}.")
         return "wrong_parts", text.format(len(right), len(readings[0]))
-    wrong = np.flatnonzero(~_agree(given, right))
     if _close(-given, right):
         return "lost_sign", tr("The size is right but the sign is reversed.")
     if _close(np.sort(given), np.sort(right)):
         return "wrong_order", tr("These are the right values in the wrong order.")
     if np.array_equal(given, right.round(1)) and given.any() or _agree(given, right, 4).all():
         return "rounded", tr("That is close, but not close enough. Did you round too soon?")
-    if any(_close(given / factor, right) for factor in (100, 10, 2, 0.5, 0.1, 0.01)):
-        return "wrong_scale", tr("The scale is wrong. Is a factor lost, or is this a percentage?")
-    if len(wrong) < len(right):
-        text = tr("Counting from 1, these entries are wrong: {}. The rest is right.")
-        return "wrong_entry", text.format(", ".join(map(str, wrong + 1)))
+    if _close(given / 100, right):
+        return "wrong_scale", tr("The scale is wrong. Is this a percentage?")
+    if any(_close(given / factor, right) for factor in (10, 2, 0.5, 0.1, 0.01)):
+        return "wrong_scale", tr("The scale is wrong. Is a factor missing, or is one too many?")
+    if (agrees := _agree(given, right)).any():
+        marked = ", ".join(np.where(agrees, list(map(describe, given)), "?"))
+        return "wrong_entry", tr("Only the entries marked ? are wrong: [{}].").format(marked)
     return None, tr("That is not the right value.")

@@ -126,14 +126,17 @@ def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
     """Change one thing, in each of the ways in which people slip."""
     kinds: list[_Kind] = [
         ("return_in_loop", tr("The return is inside the loop, which ends it early."), _loop_end),
+        ("ends_loop", tr("Should this end the loop, or only skip one turn?"), _skipping),
         ("truncated", tr("Are fractions cut off here?"), _fractions),
         ("wrong_start", tr("Is this the right value to start from?"), _start),
+        ("not_reset", tr("Should a total start from 0 again at each turn of this loop?"), _reset),
         ("overwritten", tr("Should this replace the old value, or add to it?"), _adding),
         ("missing_keepdims", tr("Should the axis be kept, with keepdims?"), _keepdims),
         ("wrong_axis", tr("Which axis should this run along?"), _axis),
         ("wrong_function", tr("Is this the function that you need?"), _function),
         ("no_brackets", tr("In which order are these operations done?"), _brackets),
         ("off_by_one", tr("Is a number here out by one?"), _by_one),
+        ("wrong_rows", tr("Which rows does this pick, and which should it?"), _rows),
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("extra_step", tr("Is every step here needed?"), _shorter),
@@ -149,15 +152,19 @@ def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
 def _repairs(answer: Function, trials: list[Trial], kinds: list[_Kind]) -> Iterator[Finding]:
     if not (definition := _definition(answer)):
         return
+    texts = {node: ast.unparse(node) for node in _parts(definition)}
     edits = (
         (name, question, old, new)
-        for (name, question, edit), old in product(kinds, _parts(definition))
+        for (name, question, edit), old in product(kinds, texts)
         for new in edit(copy.copy(old))
     )
     for name, question, old, new in for_a_while(edits):
-        if _mends({old: new}, definition, answer, trials):
+        # A slip is often made twice over, as in X[i:size], labels[i:size].
+        twins = [node for node in texts if texts[node] == texts[old]]
+        places = [[old], twins] if twins[1:] and not isinstance(old, ast.Name) else [[old]]
+        if any(_mends(dict.fromkeys(nodes, new), definition, answer, trials) for nodes in places):
             text = tr("One small change, at the place shown below, makes this result right.")
-            code = ast.unparse(old).splitlines()[0][:200]
+            code = texts[old].splitlines()[0][:200]
             place = tr("look at:  {}   (line {})").format(code, old.lineno)
             yield Finding(name, f"{text} {question}\n{place}")
 
@@ -192,6 +199,29 @@ def _loop_end(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.For | ast.While) and isinstance(node.body[-1], ast.Return):
         node.body, node.orelse = node.body[:-1], node.body[-1:]
         yield node
+
+
+def _skipping(node: Any) -> list[Any]:
+    return [ast.Continue()] if isinstance(node, ast.Break) else []
+
+
+def _reset(node: Any) -> Iterator[Any]:
+    for part in ast.walk(node) if isinstance(node, ast.For) else []:
+        if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
+            reset = ast.Assign([part.target], ast.Constant(0), lineno=0)
+            yield ast.For(node.target, node.iter, [reset, *node.body], node.orelse, lineno=0)
+
+
+def _rows(node: Any) -> Iterator[Any]:
+    match node:
+        case ast.Slice(ast.expr() as number, ast.BinOp(_, ast.Add(), size)):  # of a batch
+            first = ast.BinOp(number, ast.Mult(), size)
+            yield ast.Slice(first, ast.BinOp(first, ast.Add(), size))
+        case ast.Slice(ast.expr() as start, ast.expr() as size):
+            yield ast.Slice(start, ast.BinOp(start, ast.Add(), size))
+        case ast.Subscript(table, ast.Tuple([ast.Slice(None, None), columns])):
+            each = ast.parse(f"range(len({ast.unparse(table)}))", mode="eval").body
+            yield ast.Subscript(table, ast.Tuple([each, columns]))
 
 
 def _stored(node: Any) -> Iterator[Any]:
@@ -305,7 +335,7 @@ def _shorter(node: Any) -> Iterator[Any]:
     if _called(node):
         yield node.func.value
     if isinstance(node, ast.AugAssign | ast.Break):
-        yield from (ast.Pass(), ast.Continue())
+        yield ast.Pass()
     if isinstance(node, ast.If):
         yield from (
             ast.If(ast.Constant(always), node.body, node.orelse) for always in (True, False)

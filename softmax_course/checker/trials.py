@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from softmax_course.checker.kinds import Case, Code
+from softmax_course.checker.kinds import Case, Code, Mistake
 from softmax_course.checker.running import Function, attempt, for_a_while, result
 from softmax_course.checker.values import describe, is_numeric, same
+from softmax_course.language import tr
 
 
 class Trial(NamedTuple):
@@ -26,6 +27,11 @@ class Finding(NamedTuple):
     id: str | None
     text: str
     shown: Trial | None = None
+
+
+def two_slips(first: str, second: Mistake) -> Finding:
+    text = tr("There may be two slips. {} With that changed, you get what this mistake gives: “{}”")
+    return Finding(second.id, text.format(first, tr(second.message)))
 
 
 def right_results(exercise: Code) -> list[Any]:

@@ -44,6 +44,9 @@ HEADS = {
     "balanced_accuracy": "labels, predicted",
     "standardise": "seen, new",
     "rows_needed": "p, margin",
+    "confidence": "P",
+    "cut_into_batches": "order, size",
+    "mend_batch": "X, labels, order, start, size",
 }
 
 
@@ -104,6 +107,14 @@ def answer(name, body, **variables):
             "return round(1.96**2 * p * (1 - p) / margin**2)",
             "rounded_down",
             "too few",
+        ),
+        ("class_accuracy", "return np.diag(counts) / 1000", "whole_array", "the same number"),
+        ("one_epoch", "return W + lr, b", "frozen_bias", "the biases do not"),
+        (
+            "squared_loss",
+            "return ((logits - one_hot(labels, logits.shape[1])) ** 2).sum(1).mean()",
+            "no_softmax",
+            "one half missing",
         ),
         ("entropy", "q = q[q > 0]; return q @ np.log2(q)", "wrong_log", "two slips. The sign"),
         (
@@ -189,6 +200,33 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("pick_classes", FROM_ZERO, "wrong_start", "look at:  best = 0   (line 4)"),
         ("pick_classes", "return [row.argmax for row in scores]", "not_called", "a function"),
         ("one_hot_features", KNOWN_ONLY, "wrong_shape", "(3, 2), but it should be"),
+        ("linear", "return (X @ W + b) / -255", "wrong_scale", "divided by -255"),
+        ("linear", "return np.sin(X @ W + b).T", "wrong_shape", "rows and columns swapped?"),
+        ("confidence", "return P[:, P.argmax(1)]", "wrong_rows", "P[:, P.argmax(1)]"),
+        (
+            "mend_batch",
+            "return X[order[start:size]], labels[order[start:size]]",
+            "wrong_rows",
+            "look at:  start:size",
+        ),
+        (
+            "cut_into_batches",
+            "return [order[i : i + size] for i in range(-(-len(order) // size))]",
+            "wrong_rows",
+            "look at:  i:i + size",
+        ),
+        (
+            "entropy",
+            "h = 0; for v in q:;  if v == 0: break;  h -= v * np.log(v); return h",
+            "ends_loop",
+            "look at:  break",
+        ),
+        (
+            "row_shares",
+            "t, out = 0, []; for row in A:;  t += sum(row);  out.append(row / t); return out",
+            "not_reset",
+            "look at:  for row in A",
+        ),
         ("linear", "O = X @ W; return X + b", "wrong_variable", "look at:  X"),
         ("linear", "return W @ X + b", "wrong_order", "look at:  W @ X"),
         ("linear", "return np.sin(X) @ W + b", "extra_step", "look at:  np.sin(X)"),
@@ -262,6 +300,18 @@ def test_a_step_that_only_hides_a_special_case_is_not_offered():
     assert check(replace(by_name()["pick_classes"], mistakes=()), mine).mistake is None
 
 
+def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
+    exercise = by_name()["mend_batch"]
+    others = [mistake for mistake in exercise.mistakes if mistake.id != "order_ignored"]
+    unshuffled = replace(exercise, mistakes=others)
+    feedback = check(unshuffled, lambda X, y, order, i, size: (X[i : i + size], y[i : i + size]))
+    assert feedback.mistake == "ignores_input"
+
+
+def test_wrong_entries_are_marked_in_place():
+    assert "[0.7, ?, 0.1]" in check("logit_gradient", [0.7, 0.8, 0.1]).message
+
+
 def test_a_loop_may_use_its_list_and_update_in_place():
     body = (
         "while batches:;  rows = batches.pop(0);  dW, db = gradients(X[rows], labels[rows], W, b); "
@@ -304,12 +354,12 @@ def test_agreeing_with_a_mistake_on_one_case_names_nothing():
         assert feedback.mistake != "square" and "squared" not in feedback.message
 
 
-def test_a_partial_likeness_is_only_a_question():
+def test_a_partial_likeness_names_nothing():
     square = Mistake("square", "You squared it.", lambda x: x * x)
     cases = [Case(2.0), Case(4.0), Case(5.0), Case(-1.0)]
     exercise = Code("triple", "Triple", lambda x: 3 * x, cases, [square])
     feedback = check(exercise, lambda x: x * abs(x))
-    assert feedback.mistake is None and "Could this be it? “You squared it.”" in feedback.message
+    assert feedback.mistake is None and "squared" not in feedback.message
 
 
 @pytest.mark.parametrize(
@@ -394,6 +444,9 @@ def test_a_right_answer_passes_however_it_is_typed(name, typed):
         ("softmax_by_hand", [12.5, 25, 62.5], "wrong_scale"),
         ("softmax_by_hand", [0.625, 0.25, 0.125], "wrong_order"),
         ("logit_gradient", [0.7, 0.8, 0.1], "wrong_entry"),
+        ("logit_gradient", [0.3, -0.2, -0.1], "counts_from_one"),
+        ("score_by_hand", (-0, 8), "comma"),
+        ("score_by_hand", -3.0, None),
         ("logit_gradient", [0.7, -0.8], "wrong_parts"),
         ("code_distance", 1.4, "rounded"),
         ("parameter_count", 7851, None),
