@@ -35,7 +35,7 @@ def solved(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _mark(assignment: str, size: int, folder: Path) -> tuple[float, int, int]:
+def mark(assignment: str, size: int, folder: Path) -> tuple[float, int, int]:
     """Seconds, and the most resident bytes seen in the command alone and with its workers."""
     copy = nbformat.writes(solved(lessons.read(shipped()[assignment])))
     (folder / "class").mkdir()
@@ -68,7 +68,7 @@ def main(argv: Sequence[str] = ()) -> None:
     for size in options.sizes:
         before = sum(os.times()[2:4])  # of the processes that have ended; 0 on Windows
         with TemporaryDirectory() as folder:
-            seconds, alone, together = _mark(options.assignment, size, Path(folder))
+            seconds, alone, together = mark(options.assignment, size, Path(folder))
         times = f"{size:8}{seconds:9.1f}{seconds / size:6.2f}{sum(os.times()[2:4]) - before:19.1f}"
         print(f"{times}{alone / 1e6:12.0f}{together / 1e6:17.0f}", flush=True)
 

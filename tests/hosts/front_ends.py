@@ -18,7 +18,12 @@ class Modern(Lesson):
 
     def __init__(self, page, name):
         page.wait_for_function("window.jupyterapp")
+        page.evaluate("() => jupyterapp.restored.then(() => null)")
         super().__init__(page, name)
+
+    def show(self, text):
+        self.ask_kernel("0")  # answered when every cell has run
+        self.cell(text).evaluate("cell => cell.scrollIntoView({block: 'center'})")
 
     def save(self):
         self.command("docmanager:save")
@@ -88,7 +93,7 @@ def host(browser, scratch, command, kind, route, **settings):
             for page in profile.pages:
                 page.close()
             page = profile.new_page()
-            page.goto(address.format(f"{route}/{name}"))
+            page.goto(address.format(f"{route}/{name}") + "&reset")  # with no other notebook
             return kind(page, name)
 
         open_lesson.folder = folder
