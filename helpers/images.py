@@ -57,15 +57,15 @@ def load_images(folder: FilePath, *, size: Annotated[int, whole(1, 64)] = 28) ->
         text = tr("{} is over the limit of {} classes or {:,} files. Move some out of it.")
         raise ValueError(text.format(folder, _MAX_CLASSES, _MAX_FILES))
 
-    found, unreadable = {}, []
+    found, unreadable, stray = {}, [], sorted(set(paths) - set(files))
     for path in files:
         try:
             found[path] = square(path, (size, size, 3))
         except ValueError:
             unreadable.append(path)
     for text, left_out in [
-        (tr("Left out, as no picture of a class ({}): {}."), sorted(set(paths) - set(files))),
-        (tr("Left out, as damaged, unreadable or too large ({}): {}."), unreadable),
+        (tr("Stray files and folders are left out: {} in all, namely {}."), stray),
+        (tr("Unreadable pictures are left out: {} in all, namely {}."), unreadable),
     ]:
         if names := [path.relative_to(folder).as_posix() for path in left_out]:
             warn(text.format(len(names), some(names)))

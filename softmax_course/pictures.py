@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from os import PathLike
 from os.path import exists, expanduser
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from softmax_course.arguments import FilePath, checked
+from softmax_course.arguments import FilePath, conform
 from softmax_course.language import tr
 
 MAX_PIXELS = 120_000_000
@@ -23,18 +22,19 @@ _LARGEST = 1024
 Source = str | PathLike[str] | bytes | bytearray | memoryview
 
 
-@checked
-def picture_files(path: FilePath) -> list[Path]:
-    """The pictures in a folder, in order of name; or the one file that `path` names."""
-    path = Path(path).expanduser()
-    return list(filter(is_picture, visible(path))) if path.is_dir() else [path]
+def picture_files(paths: FilePath | Sequence[FilePath]) -> list[Path]:
+    """The files that one or more paths name. A folder stands for its pictures, in order of name."""
+    files: list[Path] = []
+    for given in paths if isinstance(paths, list | tuple) else [paths]:
+        path = Path(conform(given, "Each picture", FilePath)).expanduser()
+        files += filter(is_picture, visible(path)) if path.is_dir() else [path]
+    return files
 
 
 def pixels_of(pictures: FilePath | Sequence[FilePath], shape: Sequence[int]) -> np.ndarray:
     """One row of pixels, from 0 to 1, for each picture in these files or folders."""
-    given: Sequence[Any] = pictures if isinstance(pictures, list | tuple) else [pictures]
     rows = []
-    for path in (path for one in given for path in picture_files(one)):
+    for path in picture_files(pictures):
         try:
             rows.append(square(path, shape).ravel())
         except ValueError as error:

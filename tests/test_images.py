@@ -55,8 +55,8 @@ def test_stray_and_unreadable_files_are_counted_and_named(folder):
     with pytest.warns(UserWarning) as caught:
         assert np.array_equal(load_images(folder).images, NOISE)
     stray, unreadable = (str(warning.message) for warning in caught)
-    assert stray.endswith("(4): '7/more', '7/notes.txt', 'empty', 'loose.png'.")
-    assert unreadable.endswith("(1): '7/cut.png'.")
+    assert stray.endswith("4 in all, namely '7/more', '7/notes.txt', 'empty', 'loose.png'.")
+    assert unreadable.endswith("1 in all, namely '7/cut.png'.")
     assert [file.name for file in picture_files(folder / "7")] == ["a.png", "b.PNG", "cut.png"]
 
 
@@ -92,7 +92,7 @@ def test_a_wrong_argument_is_named(folder):
     for name, call in [
         ("folder", lambda: load_images(None)),
         ("size", lambda: load_images(folder, size=65)),
-        ("path", lambda: picture_files([{"colour": "red"}])),
+        ("Each picture", lambda: picture_files([{"colour": "red"}])),
     ]:
         with pytest.raises(ValueError, match=f"^{name} must be"):
             call()

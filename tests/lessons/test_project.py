@@ -61,6 +61,9 @@ def test_the_score_is_that_of_the_saved_model(penguins):
     assert penguins.baseline == np.mean(true == "Adelie")
     wilson = stats.binomtest(int(counts.trace()), len(true)).proportion_ci(method="wilson")
     assert (penguins.low, penguins.high) == approx(tuple(wilson), abs=0.015)
+    result = penguins.accuracy, penguins.low, penguins.high, penguins.baseline, penguins.balanced
+    shown = re.findall(r"\d+\.\d%", repr(penguins.shown["score"]))
+    assert shown == [f"{value:.1%}" for value in result]
     assert_shows(penguins.shown["confusion"], {"image": counts, "yticks": penguins.class_names})
     shown = re.findall(r"([\d.]+)%", repr(penguins.shown["by-class"]))
     assert np.array(shown, float) == approx(100 * np.c_[recall, precision].ravel(), abs=0.05)
@@ -93,7 +96,7 @@ def test_no_test_row_shapes_the_model_and_no_validation_row_its_preparation(peng
 
 def test_the_interval_holds_near_100_percent_and_with_few_rows():
     source = project(only=["score"]).cells[0].source
-    formula = compile(source[source.index("members =") : source.index("say(")], "score", "exec")
+    formula = compile(source[source.index("members =") : source.index("if n <")], "score", "exec")
     for rows in (10, 20, 69):
         ends = []
         for right in range(rows + 1):
@@ -166,7 +169,7 @@ def test_after_a_refusal_no_cell_shows_the_last_tables_results(penguins, rows):
 def test_each_link_names_a_section_of_its_lesson(path):
     text = "\n".join(cell.source for cell in lessons.read(path).cells)
     links = re.findall(r"\[[^]\d]*(\d\d)[^,，]*[,，] ?(.*?)\]\((\w+\.ipynb)\)", text)
-    assert len(links) == text.count(".ipynb)") > 0
+    assert len(links) == text.count(".ipynb") > 0
     for number, section, target in links:
         lesson = "\n".join(cell.source for cell in lessons.read(path.parent / target).cells)
         assert target.startswith(number) and f"## {section}\n" in lesson, section
