@@ -61,7 +61,7 @@ def load_images(folder: FilePath, *, size: Annotated[int, whole(1, 64)] = 28) ->
     for path in files:
         try:
             found[path] = square(path, (size, size, 3))
-        except ValueError:
+        except (ValueError, FileNotFoundError):  # the second for a broken link
             unreadable.append(path)
     for text, left_out in [
         (tr("Stray files and folders are left out: {} in all, namely {}."), stray),
