@@ -227,9 +227,9 @@ class LiveFigure(anywidget.AnyWidget):
             _ANSWER_SECONDS,
             lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
         )
-        if self._labels_its_runs:
-            self._keep()  # first, since a reader may save as soon as a run ends
         self._tell(view=question.get("view"))
+        if self._labels_its_runs:
+            self._keep()  # a reader may save as soon as a run ends
 
     def _tell(self, view: float | None = None) -> None:
         """Send every view what is new. While `busy` is true, a view asks for more."""

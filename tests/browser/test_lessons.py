@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.show import Show, is_typeset
 from tools import lessons
 
+NOTEBOOKS = [*lessons.ENGLISH, lessons.PROJECT]
 FITS = """widget => widget.getBoundingClientRect().right <= innerWidth
     && [widget, ...widget.querySelectorAll('.row')].every(n => n.scrollWidth <= n.clientWidth + 1)
     && widget.clientWidth > 550"""
@@ -23,7 +24,8 @@ def check_rendering(lesson, cells):
         sum(c.cell_type == "markdown" for c in cells)
     )
     is_typeset(page)
-    assert page.locator("mjx-container").count() > 0
+    has_formulas = any("$" in cell.source for cell in cells if cell.cell_type == "markdown")
+    assert (page.locator("mjx-container").count() > 0) == has_formulas
     assert page.locator(".jupyter-widgets").count() == 0
 
 
@@ -61,7 +63,7 @@ def check_slides(lesson, cells):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("path", lessons.ENGLISH, ids=lambda path: path.name[:2])
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lessons.short_name)
 def test_an_english_lesson_opens_runs_and_presents(lab, open_lesson, path):
     lesson, cells = open_lesson(path.name), lessons.read(lab.folder / path.name).cells
     check_rendering(lesson, cells)
@@ -80,7 +82,7 @@ def test_an_english_lesson_opens_runs_and_presents(lab, open_lesson, path):
 
 @pytest.mark.full
 @pytest.mark.in_step
-@pytest.mark.parametrize("path", lessons.ENGLISH, ids=lambda path: path.name[:2])
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lessons.short_name)
 def test_a_chinese_lesson_opens_and_presents(lab, open_lesson, path):
     shutil.copy(lessons.chinese(path), lab.folder / "whole.ipynb")  # with every output
     lesson, cells = open_lesson("whole.ipynb"), lessons.read(lessons.chinese(path)).cells
