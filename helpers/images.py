@@ -71,7 +71,7 @@ def load_images(folder: FilePath, *, size: Annotated[int, whole(1, 64)] = 28) ->
             warn(text.format(len(names), some(names)))
     classes, labels = np.unique([path.parent.name for path in found], return_inverse=True)
     if len(classes) < 2:
-        text = tr("{} needs at least two subfolders, one for each class, with pictures in them.")
+        text = tr("{} needs at least two subfolders, each with a class's pictures directly in it.")
         raise ValueError(text.format(folder))
     images = np.stack(list(found.values()))
     is_grey = (images == images[..., :1]).all()

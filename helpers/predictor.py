@@ -61,9 +61,9 @@ class Predictor:
         np.savez(content, version=_VERSION, about=about, **{a: getattr(self, a) for a in _ARRAYS})
         if path.is_dir() or not path.parent.is_dir():
             raise ValueError(tr("{} must name a file in a folder that exists.").format(path))
-        if path.exists():
-            if path.read_bytes() == content.getvalue():
-                return
+        if path.exists() and (earlier := path.read_bytes()) not in (b"", content.getvalue()):
+            if path.suffix.lower() != ".npz" and b"version.npy" not in earlier:
+                raise ValueError(tr("{} is no model. Choose a name ending in .npz.").format(path))
             numbered = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
             kept = path.rename(next(name for name in numbered if not name.exists()))
             print(tr("The earlier {} was different, and is kept as {}.").format(path, kept))

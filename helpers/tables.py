@@ -11,7 +11,7 @@ import numpy as np
 from softmax_course.arguments import FilePath, Name, Names, checked, conform
 from softmax_course.language import Verbatim, tr
 from softmax_course.sheets import signs
-from softmax_course.sheets.cells import find, is_unnamed, matches, some, tidy
+from softmax_course.sheets.cells import EMPTY, find, is_unnamed, matches, some, tidy
 from softmax_course.sheets.columns import Column
 
 __all__ = ["Table", "features_of", "load_table"]
@@ -39,19 +39,18 @@ class Table(_Fields):
     roles: Sequence[tuple[str, str, str, str]] = ()  # column, role, why, the argument to change it
     notes: Sequence[str] = ()  # what the reader should check
 
-    def _shown(self) -> tuple[list[str], list[Sequence[str]]]:
+    def _shown(self) -> tuple[str, list[Sequence[str]]]:
         size = tr("Rows: {:,}. Features: {:,}. Classes: {}.")
         headings = tr("Column"), tr("Role"), tr("Why"), tr("To change it")
-        lines = [size.format(*self.X.shape, len(self.class_names)), *self.notes]
-        return lines, [headings, *self.roles]
+        return size.format(*self.X.shape, len(self.class_names)), [headings, *self.roles]
 
     def __repr__(self) -> str:
-        lines, rows = self._shown()
-        return "\n".join([*lines, *(" | ".join(filter(None, row)) for row in rows)])
+        size, rows = self._shown()
+        return "\n".join([size, *self.notes, *(" | ".join(filter(None, row)) for row in rows)])
 
     def _repr_html_(self) -> str:
-        (size, *notes), rows = self._shown()
-        html = f"<p>{escape(size)}</p>" + "".join(f"<p>⚠ {escape(note)}</p>" for note in notes)
+        size, rows = self._shown()
+        html = f"<p>{size}</p>" + "".join(f"<p>⚠ {escape(note)}</p>" for note in self.notes)
         html += '<table style="font-size:1em;margin-left:0;table-layout:auto;word-break:keep-all">'
         for tag, row in zip(["th"] + ["td"] * len(self.roles), rows, strict=True):
             cells = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
@@ -94,7 +93,7 @@ def load_table(
     if decimal not in (None, ".", ","):
         raise ValueError(tr('decimal must be "." or ",", not {!r}.').format(decimal))
     reader = files.Reader([target], [target, *categories], [names], encoding, decimal)
-    frame = reader.read(Path(path).expanduser(), sheet, is_required=True)
+    frame = reader.read(Path(path).expanduser(), sheet)
     header = list(frame)
     target = find(target, header)
     files.check_header(frame, target)
@@ -118,7 +117,7 @@ def load_table(
             continue
         column = Column(frame[name], empty.get(name, ()), name in categories)
         is_wanted = column.is_names or (features is not None and name in chosen)
-        if not is_wanted and signs.is_id(column):
+        if not is_wanted and signs.is_id(column, labels):
             ids[name] = column
             roles[name] = tr("left out"), tr("It looks like row numbers or ids."), _keep(column)
         elif name in ignore or name not in chosen:
@@ -153,9 +152,8 @@ def features_of(
     if isinstance(rows, str | os.PathLike):
         as_text = [s["name"] for s in specs if s["role"] == "category" or s["decimal"] != decimal]
         unlabelled = [name for name in names or [] if not matches(name, [target])]
-        layouts = [None, names, unlabelled]
-        reader = files.Reader([*wanted, target], as_text, layouts, preparation["encoding"], decimal)
-        frame = reader.read(Path(rows).expanduser(), preparation["sheet"])
+        reading = [None, names, unlabelled], preparation["encoding"], decimal, preparation["sheet"]
+        frame = files.Reader([*wanted, target], as_text, *reading).read(Path(rows).expanduser())
     else:
         frame = files.from_dicts(conform(rows, "rows", Sequence[Mapping[Name, object]]), wanted)
     if frame.empty:
@@ -178,6 +176,8 @@ def _classes(column: Column) -> tuple[np.ndarray, list[str], str, list[str]]:
     if len(unlabelled := column.series.index[labels < 0]):
         text = tr("Rows with no {!r} are left out: {} in all, the first being row {}.")
         notes.append(text.format(column.name, len(unlabelled), unlabelled[0]))
+        for cell in sorted(filter(str.isalpha, EMPTY & set(column.distinct[1]) - set(classes))):
+            notes.append(tr("If {} is a class, pass categories=[{!r}].").format(cell, column.name))
     if rare := [classes[k] for k in np.flatnonzero(np.bincount(labels[labels >= 0]) < 3)]:
         text = tr(
             "These classes have only one or two examples, too few to learn and test: {}. Check "
@@ -239,7 +239,7 @@ def _values(column: Column, spec: _Spec) -> np.ndarray:
     """Each cell's number, or its place among a category's values, or NaN if it is empty."""
     if spec["role"] == "number":
         return column.numbers(spec["decimal"], spec["unit"])
-    codes = column.codes(spec["values"])
+    codes = column.codes(spec["values"], spec.get("tick", False))
     return np.where(codes < 0, np.nan, codes)
 
 
@@ -249,8 +249,8 @@ def _doubts(spec: _Spec, values: np.ndarray, labels: np.ndarray, sample: np.ndar
     # A good measurement, such as an iris's petal width, comes nearer than a fair category does.
     if signs.tells(values[sample], labels[sample], leeway=1 / 8 if kinds else 1 / 20):
         text = tr(
-            "The column {!r} alone gives the answer away. If it would not be known before the "
-            "answer is, leave it out with ignore=[{!r}]."
+            "The column {!r} alone gives the answer away. If it is an id, or would not be known "
+            "before the answer is, leave it out with ignore=[{!r}]."
         )
         notes.append(text.format(name, name))
     return notes

@@ -118,6 +118,8 @@ def decode(photo: Source) -> Image.Image:
     except Exception as error:  # Pillow's decoders raise many kinds
         message = tr("The image is damaged or cut short ({}). Copy or export it again.")
         raise ValueError(message.format(error)) from None
+    if picture.mode in ("I", "F"):  # a TIFF of signed, 32-bit or floating-point numbers
+        raise ValueError(tr("The picture's numbers have no fixed white. Save it as PNG."))
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     return picture.convert("RGBA")

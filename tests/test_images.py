@@ -60,6 +60,13 @@ def test_stray_and_unreadable_files_are_counted_and_named(folder):
     assert [file.name for file in picture_files(folder / "7")] == ["a.png", "b.PNG", "cut.png"]
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.int32])
+def test_a_picture_with_no_fixed_white_is_named_and_not_read_as_black(folder, kind):
+    put(folder / "7/scan.tif", (NOISE[0] > 99).astype(kind))
+    with pytest.warns(UserWarning, match="Unreadable.*scan.tif"):
+        assert np.array_equal(load_images(folder).images, NOISE)
+
+
 def test_copies_of_a_picture_are_one_group(folder):
     put(folder / "7/copy of a.bmp", NOISE[0])
     assert load_images(folder).groups.tolist() == [0, 1, 0, 2, 3]

@@ -84,6 +84,16 @@ def test_saving_never_destroys_a_different_file(model, tmp_path, capsys):
             model.save(wrong)
 
 
+def test_any_name_will_do_but_that_of_the_data(model, tmp_path):
+    for one in (Predictor(TABLE, W, 0 * b, MEAN, SPREAD), model):
+        one.save(tmp_path / "plain")
+    assert np.array_equal(Predictor.load(tmp_path / "plain").b, b)
+    (data := tmp_path / "data.csv").write_text("a,b")
+    with pytest.raises(ValueError, match="data.csv is no model"):
+        model.save(data)
+    assert data.read_text() == "a,b"
+
+
 def test_a_damaged_foreign_or_later_file_is_refused(model, tmp_path):
     model.save(path := tmp_path / "model.npz")
     whole = path.read_bytes()

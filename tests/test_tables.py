@@ -141,9 +141,18 @@ def test_the_same_table_saved_another_way(load, way):
     assert_is_clean(load(SAME[way]))
 
 
+def test_a_text_file_may_have_only_spaces_between_its_cells(load):
+    content = TEXT.replace(",", "   ").replace("\n", " \n  ")
+    assert_is_clean(load(content, name="t.txt"))
+    assert_is_clean(load(content.partition("\n")[2], name="t.data", names=ROWS[0]))
+
+
 @pytest.mark.parametrize(
     "numbers",
     [
+        {"USD 12.50": 12.5, "3 USD": 3, "USD -1,200.00": -1200},
+        {"12,50 kr": 12.5, "1 200 kr": 1200},
+        {"₺5": 5, "₺7": 7},
         {"$1,000.50": 1000.5, "-$3": -3, "$-4": -4, "($5.25)": -5.25, "$1,200": 1200},
         {"−0.37": -0.37, "(5)": -5, "１２．５": 12.5, "1e−2": 0.01, ".5": 0.5, "+2": 2},
         {"12%": 0.12, "7.5 %": 0.075, "0": 0, "#REF!": np.nan},
@@ -226,6 +235,7 @@ def test_a_workbooks_dates_truth_values_and_gaps(load):
     found = load(workbook([["day", "wet", "size", "kind"], *rows], typed=False), "kind")
     assert found[2:] == (["0", "1", "2"], ["wet=False", "wet=True", "size"])
     np.testing.assert_array_equal(found.X[:2], [[0, 1, np.nan], [1, 0, 0.5]])
+    assert load(load.path.read_bytes(), "day").class_names[0] == "2008-01-01"
 
 
 def test_features_chooses_the_columns_and_their_order(load):
@@ -238,8 +248,16 @@ def test_features_chooses_the_columns_and_their_order(load):
 def test_a_row_with_no_label_is_left_out_and_counted(load):
     found = load(TEXT, "sex")
     assert re.search("no 'sex'.*11 in all.*row 5", repr(found))
+    assert "categories=['sex']" in found.notes[1]
+    assert load(TEXT, "sex", categories="sex").class_names == ["NA", "female", "male"]
     assert found.class_names == ["female", "male"] and not np.isnan(found.X).any()
     assert len(found.X) == len(found.labels) == 333
+
+
+def test_a_class_that_is_spelt_like_an_empty_cell_can_be_declared(load):
+    content = text(made(species=["null", "alt", "other", ""]))
+    assert "If null is a class" in repr(load(content))
+    assert load(content, categories="species").class_names == ["alt", "null", "other"]
 
 
 def test_spellings_of_one_class_are_merged(load):
@@ -281,6 +299,7 @@ REFUSED = {
     "other separator": (TEXT.replace(",", "|"), {}, "commas, semicolons or tabs"),
     "header only": (text(ROWS[:1]), {}, "'species' has 0"),
     "no header": (text(ROWS[1:]), {}, "row of column names"),
+    "a class as target": (TEXT, {"target": "Adelie"}, "'Adelie' is a cell of data.*names="),
     "misspelt": (TEXT, {"target": "specie"}, "no column 'specie'.*'species', 'island'"),
     "misspelt, commas": (DECIMAL_COMMAS, {"target": "x"}, "'species', 'island'"),
     "unknown feature": (TEXT, {"features": ["mass"]}, "no column 'mass'.*'body_mass_g'"),
@@ -373,6 +392,9 @@ def test_the_display_has_every_column_and_a_readers_text_stays_text(load):
 def test_a_tick_is_one_and_a_blank_is_zero(load, cells):
     found = load(text(made(seen=cells)))
     assert found.feature_names[1:] == ["seen"] and list(found.X[:4, 1]) == [1, 0, 1, 0]
+    given = [1, 0] if cells[0] == "1.0" else [1, 0, True, False]
+    for cell in given:
+        assert features_of([{"noise": 0, "seen": cell}], found.preparation)[0, 1] == cell
 
 
 def test_na_is_a_region_even_where_it_fills_the_top_of_the_file(load):
@@ -406,6 +428,10 @@ IDS = {  # the cell, and how many rows share an id
     "Idx": (lambda i: i * 97, 1),
     "ring number": (lambda i: i * 7919 % 10007, 1),
     "entry": (lambda i: 3 * i + i % 2 + i // 20 * 1000, 1),
+    "SEQN": (lambda i: 1000 + 7 * i * i, 1),
+    "ref": (lambda i: 99000 - 7 * i * i, 1),
+    "mouse": (lambda i: i // 4 * 7919 % 1009, 4),
+    "hash": (lambda i: f"{(i // 2) ** 5:x}z", 2),
     "speciesId": (lambda i: i // 20, 1),  # groups would keep a class out of training
 }
 
@@ -442,7 +468,19 @@ def test_several_ids_and_gaps_in_one(load):
 def test_a_measurement_stays_though_the_file_is_sorted_by_it(load, name):
     rng = np.random.default_rng(0)
     for values in (rng.choice(4000, 60, replace=False), rng.integers(0, 90, 60), rng.random(60)):
-        assert load(text(made(**{name: np.sort(values)}))).feature_names == ["noise", name]
+        # On rows that are also sorted by class, only its name can tell it from a rising id.
+        species = {} if name in ("mass", "No of eggs") else {"species": "abc"}
+        rows = made(**species, **{name: np.sort(values)})
+        assert load(text(rows)).feature_names == ["noise", name]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("Age", lambda i: 20 + i), ("dose_mg", lambda i: i // 2), ("x", lambda i: i // 2 % 15 * 9)],
+)
+def test_a_measurement_stays_though_it_counts_or_comes_in_runs(load, name, cell):
+    found = load(text(made(**{name: cell})))
+    assert found.feature_names == ["noise", name] and found.groups is None
 
 
 NOTES = {
@@ -454,6 +492,7 @@ NOTES = {
     "one 999": (lambda i: 999 if i == 7 else i % 7, r"missing=\[999\]"),
     "-1": ([10, 20, -1, 80, 40, 50, 60], r"missing=\[-1\]"),
     "a full stop": (["low", "low.", "high"], "alike.*'low', 'low.'"),
+    "an accent": (["café", "cafe", "tea"], "alike.*'cafe', 'café'"),
     "dates": (lambda i: 45000 + i % 7, "dates"),
     "an age of 99": (lambda i: 99 if i == 7 else 20 + i % 7 * 10, None),
     "signs": (["A", "A+", "A-"], None),
@@ -497,7 +536,7 @@ def test_a_cell_that_equals_one_of_names_is_no_header(load):
 
 def test_the_sheet_that_has_the_target_or_the_one_named(load):
     def add_sheets(sheet):
-        lists = [["species", "what it is"], ["noise", "a number"]]
+        lists = [["species", "what it is"], ["noise", "a number"], ["x", "a number"]]
         for title, rows in {"Key": lists, "Data": made(), "More": made(x=[1, 2])}.items():
             sheet = sheet.parent.create_sheet(title)
             for row in rows:
@@ -545,6 +584,15 @@ def test_new_rows_are_read_by_name_as_the_table_was(load):
     np.testing.assert_array_equal(features_of(rows, found.preparation), wanted)
     load.path.write_text("code;cost;noise\n01;2,5;0.5\n7;1,125;\n", encoding="utf-8")
     np.testing.assert_array_equal(features_of(load.path, found.preparation), wanted)
+
+
+def test_a_category_given_as_a_number_is_the_one_value_that_equals_it(load):
+    found = load(text(made(code=["1.0", "02", "3.1", "3.10", "4.0", "04"])), categories="code")
+    X = features_of([{"noise": 0, "code": code} for code in (1, 2.0)], found.preparation)
+    assert [found.feature_names[j] for j in X.argmax(axis=1)] == ["code=1.0", "code=02"]
+    for code in (4, "2"):
+        with pytest.raises(ValueError, match="none of its known values"):
+            features_of([{"noise": 0, "code": code}], found.preparation)
 
 
 PENGUIN = dict(zip(ROWS[0], ROWS[1], strict=True))

@@ -14,11 +14,12 @@ EMPTY = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?"}
 EMPTY |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
 _INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u2060\ufeff]")
+_CURRENCY = r"[A-Z]{0,2}\$|[£¥฿₠-₿元円]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|Rs|kr|zł|Kč"
 _NUMBER = re.compile(
-    r"""(?P<bracket>\()? (?P<sign>[-+−–])?
-    (?: (?P<before>[A-Z]{0,2}\$|[€£¥₹₩]) \ ? (?(sign)|(?P<late_sign>[-−–])?) )?
-    (?P<digits> (?: [1-9]\d{0,2} (?:,\d\d)* (?:[,'’\ ]\d{3})+ | \d+ | (?=\.\d) ) (?:\.\d*)? )
-    (?P<exponent>[eE][-+−]?\d+)? (?(before)|\ ?(?P<after>[%$€£¥₹₩元])?) (?(bracket)\))""",
+    rf"""(?P<bracket>\()? (?P<sign>[-+−–])?
+    (?: (?P<before>{_CURRENCY}) \ ? (?(sign)|(?P<late_sign>[-−–])?) )?
+    (?P<digits> (?: [1-9]\d?\d? (?:,\d\d)* (?:[,'’\ ]\d\d\d)+ | \d+ | (?=\.\d) ) (?:\.\d*)? )
+    (?P<exponent>[eE][-+−]?\d+)? (?(before)|\ ?(?P<after>%|{_CURRENCY})?) (?(bracket)\))""",
     re.VERBOSE,
 )
 _SWAP_MARKS, _PLAIN = str.maketrans(",.", ".,"), str.maketrans("−", "-", ",'’ ")
@@ -44,10 +45,8 @@ def key(text: str) -> str:
 
 def number(cell: object, decimal: str = ".") -> tuple[float, str]:
     """The value, or NaN if there is none, and the per cent or currency sign that it had."""
-    text = fold(tidy(cell))
-    if decimal == "," and isinstance(cell, str):  # a workbook's own numbers have no mark to choose
-        text = text.translate(_SWAP_MARKS)
-    found = _NUMBER.fullmatch(text)
+    is_swapped = decimal == "," and isinstance(cell, str)  # a workbook's own numbers have no mark
+    found = _NUMBER.fullmatch(fold(tidy(cell)).translate(_SWAP_MARKS if is_swapped else {}))
     if not found:
         return math.nan, ""
     value = float((found["digits"] + (found["exponent"] or "")).translate(_PLAIN))
@@ -75,10 +74,7 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
 def matches(wanted: str, names: Sequence[str]) -> list[str]:
     """Letter case counts only where it tells two names apart."""
     wanted = tidy(wanted)
-    if wanted in names:
-        return [wanted]
-    same = [name for name in names if key(name) == key(wanted)]
-    return [name for name in same if fold(name) == fold(wanted)] or same
+    return [wanted] if wanted in names else [name for name in names if key(name) == key(wanted)]
 
 
 def find(wanted: str, names: Sequence[str]) -> str:

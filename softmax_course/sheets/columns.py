@@ -28,14 +28,14 @@ class Column:
         self.empty = cells.EMPTY | set(missing)
 
     @cached_property
-    def _distinct(self) -> tuple[np.ndarray, list[Any]]:
+    def distinct(self) -> tuple[np.ndarray, list[Any]]:
         """Each row's place among the different cells. An empty one has -1, the "" at the end."""
         codes, found = self.series.array.factorize()
         return codes, [*found.tolist(), ""]
 
     @cached_property
     def sample(self) -> Counter[Any]:
-        codes, found = self._distinct
+        codes, found = self.distinct
         counted = zip(found[:_SAMPLE], np.bincount(codes[codes >= 0]), strict=False)
         return Counter({cell: n for cell, n in counted if cells.tidy(cell) not in self.empty})
 
@@ -43,11 +43,8 @@ class Column:
         """Most rows or nearly all different cells do. But whole numbers among codes are codes."""
         texts = [(cells.tidy(cell), n) for cell, n in self.sample.items()]
         counts = [n for text, n in texts if cells.marks(_UNIT.sub("", text))]
-        codes = sum(
-            n if text[-1].isdigit() else 1
-            for text, n in texts
-            if _CODE.fullmatch(text) and not cells.marks(text)
-        )
+        coded = [(text, n) for text, n in texts if _CODE.fullmatch(text) and not cells.marks(text)]
+        codes = sum(n if text[-1].isdigit() else 1 for text, n in coded)
         is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
         return is_most and (codes < 2 or any(re.fullmatch(r"-?\d+[.,]\d+", t) for t, _ in texts))
 
@@ -55,7 +52,7 @@ class Column:
         """The filled cells, if all are whole numbers."""
         if self.is_parsed:
             values = self.series.to_numpy(float)
-        elif all(t.isdecimal() or t in self.empty for t in map(cells.tidy, self._distinct[1])):
+        elif all(t.isdecimal() or t in self.empty for t in map(cells.tidy, self.distinct[1])):
             values = self.numbers(".", "")
         else:
             return None
@@ -67,8 +64,8 @@ class Column:
             return None
         if self.is_parsed:
             return usual, ""
-        mark = usual if is_stated else cells.decimal_mark(self._distinct[1])
-        for cell in () if mark else filter(cells.has_mark, self._distinct[1]):
+        mark = usual if is_stated else cells.decimal_mark(self.distinct[1])
+        for cell in () if mark else filter(cells.has_mark, self.distinct[1]):
             point, comma = cells.number(cell, ".")[0], cells.number(cell, ",")[0]
             if abs(point - comma) > 0 and (abs(point) > abs(comma) or usual == ","):
                 text = tr(
@@ -86,7 +83,7 @@ class Column:
             values, units = self.series.to_numpy(float), np.array("")
             is_empty = np.isnan(values)
         else:
-            codes, found = self._distinct
+            codes, found = self.distinct
             read = zip(*(cells.number(cell, decimal) for cell in found), strict=True)
             values, units = map(np.array, read)
             is_empty = np.isnan(values)
@@ -105,16 +102,15 @@ class Column:
                 "with no units of its own, or leave the cell empty. Or give load_table one of: {}."
             )
             options = f"missing=[{cell!r}], categories=[{self.name!r}], ignore=[{self.name!r}]"
-            options += "".join(
-                f', decimal="{m}"' for m in cells.marks(cell) if decimal not in cells.marks(cell)
-            )
+            if len(marks := cells.marks(cell)) == 1 and marks != [decimal]:
+                options += f', decimal="{marks[0]}"'
             example = f"12{decimal}5" + "%" * (unit == "%")
             raise ValueError(text.format(self.name, row, cell, example, options))
         return np.where(is_empty, np.nan, values)
 
     def kinds(self) -> tuple[list[str], list[str]]:
         """The different names, sorted, and the spellings that count as one of them."""
-        codes, found = self._distinct
+        codes, found = self.distinct
         if len(found) > 10 * _SAMPLE:  # far too many for any use, so they are only counted
             return list(map(str, found[:-1])), []
         counts: Counter[str] = Counter()
@@ -122,9 +118,9 @@ class Column:
             counts[cells.tidy(cell)] += n
         texts = [text for text, _ in counts.most_common() if text not in self.empty]
         is_code = 2 * sum(bool(_CAPITALS.fullmatch(text)) for text in texts) > len(texts)
-        is_code |= self.is_names and not any(map(cells.marks, texts))
-        if is_code and "NA" in counts and "NA" not in self.missing:
-            texts.append("NA")  # beside EU and APAC
+        is_words = self.is_names and not any(map(cells.marks, texts))
+        spelt = filter(str.isalpha, cells.EMPTY) if is_words else ["NA"] * is_code  # as beside EU
+        texts += [text for text in sorted(spelt) if text in counts and text not in self.missing]
         texts.sort(key=lambda text: text != cells.fold(text))
         same = grouped(texts, cells.key)
         clashes = [group for group in same if len(set(map(cells.fold, group))) > 1]
@@ -134,17 +130,19 @@ class Column:
         merged = [f"{other} → {first}" for first, *others in same for other in others]
         return sorted((group[0] for group in same), key=_order), merged
 
-    def codes(self, kinds: Sequence[str]) -> np.ndarray:
+    def codes(self, kinds: Sequence[str], is_tick: bool = False) -> np.ndarray:
         """Each row's place in `kinds`, or -1 for an empty cell."""
-        codes, found = self._distinct
-        exact = {cells.fold(kind): k for k, kind in enumerate(kinds)} | {"": -1}
-        loose = {cells.key(g[0]): exact[cells.fold(g[0])] for g in grouped(kinds, cells.key)}
-        places = [
-            exact.get(
-                cells.fold(text), -1 if text in self.empty else loose.get(cells.key(text), -2)
-            )
-            for text in map(cells.tidy, found)
-        ]
+        codes, found = self.distinct
+        exact = {cells.fold(kind): k for k, kind in enumerate(kinds)}
+        loose = {"true": 0, "1": 0, "false": -1, "0": -1} if is_tick else {}
+        loose |= {kind.casefold(): k for kind, k in reversed(exact.items())}
+        # A cell that is given as a number has lost its spelling, which may have been 01 or 1.0.
+        same = grouped(list(exact), lambda kind: cells.number(kind)[0])
+        by_value = {cells.number(first)[0]: exact[first] for first, *others in same if not others}
+        places = []
+        for cell, text in zip(found, map(cells.tidy, found), strict=True):
+            near = -1 if text in self.empty else loose.get(cells.key(text), by_value.get(cell, -2))
+            places.append(exact.get(cells.fold(text), near))
         codes = np.array(places, np.int64)[codes]
         if (codes == -2).any():
             text = tr("In the column {!r}, row {} has {!r}, which is none of its known values: {}.")
@@ -164,13 +162,8 @@ def grouped(texts: Sequence[str], key: Any) -> list[list[str]]:
 
 def _case_counts(clashes: list[list[str]], counts: Counter[str]) -> bool:
     """It does in AA, Aa and aa, which are common and are no words. It does not in Yes and yes."""
-    has_word = any(
-        sum(map(str.isalpha, group[0])) > 2
-        and all(
-            text in (text.lower(), text.upper(), text.title(), text.capitalize()) for text in group
-        )
-        for group in clashes
-    )
+    words = [group for group in clashes if sum(map(str.isalpha, group[0])) > 2]
+    has_word = any(all(t.isupper() or t.istitle() or t[1:].islower() for t in w) for w in words)
     strays = sum(counts[text] for group in clashes for text in group[1:])
     return not has_word and strays > max(2, counts.total() / 20)
 

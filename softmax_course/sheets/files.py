@@ -6,12 +6,14 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, compress, islice, zip_longest
+from datetime import datetime
+from itertools import chain, compress, count, islice, zip_longest
 from numbers import Real
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +36,7 @@ class _Refusal(ValueError):
 class Reader:
     """It finds the table that has the `wanted` columns, and keeps those in `as_text` as typed.
 
-    After `read`, `sheet` and `decimal` say what was found.
+    `sheet` is preferred, if there is one. After `read`, it and `decimal` say what was found.
     """
 
     wanted: Sequence[str]
@@ -44,7 +46,7 @@ class Reader:
     decimal: str | None
     sheet: str | None = None
 
-    def read(self, path: Path, sheet: str | None, is_required: bool = False) -> Any:
+    def read(self, path: Path, sheet: str | None = None) -> Any:
         """A DataFrame of the filled rows, numbered as a spreadsheet numbers them."""
         suffix = path.suffix.lower()
         if not path.exists():
@@ -53,6 +55,8 @@ class Reader:
         if suffix not in _MAX_MEGABYTES or not path.is_file():
             text = tr("{} is not a file of these kinds: {}. Save the table as one of them.")
             raise ValueError(text.format(path.name, ", ".join(_MAX_MEGABYTES)))
+        if sheet is not None and suffix != ".xlsx":
+            raise ValueError(tr("Only a workbook has sheets. Leave out sheet=."))
         try:
             codecs.lookup(self.encoding)
         except LookupError:
@@ -61,11 +65,7 @@ class Reader:
             _check_size(path, path.stat().st_size, _MAX_MEGABYTES[suffix])
             with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles that it skips
                 warnings.simplefilter("error", pd.errors.ParserWarning)  # cells would be lost
-                frame = (
-                    self._workbook(path, sheet, is_required)
-                    if suffix == ".xlsx"
-                    else self._text(path)
-                )
+                frame = self._workbook(path, sheet) if suffix == ".xlsx" else self._text(path)
         except _Refusal as error:
             raise ValueError(str(error)) from None
         except UnicodeError:
@@ -77,8 +77,6 @@ class Reader:
         except Exception as error:  # a damaged workbook raises many kinds
             text = tr("{} cannot be read ({}). Open it in a spreadsheet, and save it again.")
             raise ValueError(text.format(path.name, error)) from None
-        if is_required and sheet is not None and self.sheet is None:
-            raise ValueError(tr("Only a workbook has sheets. Leave out sheet=."))
         named = [name for name in frame if not cells.is_unnamed(name)]
         return frame if len(named) == frame.shape[1] else frame.dropna(how="all", subset=named)
 
@@ -92,7 +90,8 @@ class Reader:
         rows = np.flatnonzero(is_filled) + 1
         filled.seek(0)
         lines = [line.decode("utf-8-sig") for line in islice(filled, 2 * _TOP)]
-        separators = [s for s in ",;\t" if s in "".join(lines)] or [","]
+        otherwise = ", " if path.suffix.lower() in (".txt", ".data") else ","
+        separators = [s for s in ",;\t" if s in "".join(lines)] or list(otherwise)
         tops = {s: list(csv.reader(lines, delimiter=s, skipinitialspace=True)) for s in separators}
         separator, start, names = self._header(tops)
         names, top = _unique(names, range(len(names))), tops[separator][start:]
@@ -130,7 +129,7 @@ class Reader:
         rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         return ((n, row) for n, row in enumerate(rows, 1) if not _BLANK(lines[rows.line_num - 1]))
 
-    def _workbook(self, path: Path, sheet: str | None, is_required: bool) -> Any:
+    def _workbook(self, path: Path, sheet: str | None) -> Any:
         from openpyxl import load_workbook
 
         with zipfile.ZipFile(path) as archive:
@@ -138,8 +137,8 @@ class Reader:
         tables, refusals = [], []
         with closing(load_workbook(path, read_only=True, keep_links=False)) as book:
             titles = [sheet.title for sheet in book.worksheets]
-            chosen = cells.matches(sheet or "", titles)
-            if sheet and is_required and not chosen:
+            chosen = cells.matches(sheet or self.sheet or "", titles)
+            if sheet and not chosen:
                 text = tr("There is no sheet {!r}. The sheets are: {}.")
                 raise _Refusal(text.format(sheet, cells.some(titles)))
             for title in chosen or titles:
@@ -152,10 +151,10 @@ class Reader:
                     continue
                 frame = grid[start:].set_axis(_unique(names, grid.columns), axis=1)
                 found = [name for w in self.wanted for name in cells.matches(w, list(frame))[:1]]
-                # A cover that lists the columns has the target too, but nothing repeats under it.
-                score = len(found), frame[found].dropna().duplicated().any()
+                # A cover that lists the columns has the target too, but little repeats under it.
+                score = len(found), min(5, frame[found].dropna().duplicated().sum())
                 tables.append((score, title, frame, top[start:]))
-                if score == (len(self.wanted), True):
+                if score == (len(self.wanted), 5):
                     break
         if not tables:
             _, title, cause = max(refusals, key=lambda refusal: refusal[0])
@@ -174,21 +173,17 @@ class Reader:
         ]
         fullest = max((row for *_, row in rows), key=lambda row: sum(map(bool, row)), default=[])
         wanted = set(map(cells.key, map(cells.tidy, self.wanted)))
-        least = (
-            (len(wanted) - 1) // 2 if any(self.layouts) else 0
-        )  # a cell of data may equal a name
+        least = (len(wanted) - 1) // 2 if any(self.layouts) else 0  # data may equal a name
         headers = [row for row in rows if len(wanted & set(map(cells.key, row[2]))) > least]
         if None in self.layouts and headers:
             return max(headers, key=lambda row: _likeness(row[2], wanted))
         for names in filter(None, self.layouts):
             fits = [(s, r) for s, _, r in rows if len(r) >= len(names) and not any(r[len(names) :])]
-            if fits := [(s, row) for s, row in fits if len(row) > 1 or len(fullest) == 1]:
-                separator, row = fits[0]
-                return separator, 0, [*map(cells.tidy, names), *row[len(names) :]]
+            for separator, row in fits:
+                if len(row) > 1 or len(fullest) == 1:
+                    return separator, 0, [*map(cells.tidy, names), *row[len(names) :]]
         if sum(map(bool, fullest)) < 2:
-            text = tr(
-                "The file has no table at its top. Separate columns by commas, semicolons or tabs."
-            )
+            text = tr("The file has no table. Separate its columns by commas, semicolons or tabs.")
         elif names := self.layouts[-1] or []:
             text = tr("names has {} names, but the rows have {} cells.")
             text = text.format(len(names), len(fullest))
@@ -208,12 +203,9 @@ def _likeness(row: list[str], wanted: set[str]) -> tuple[int, int]:
 
 def _unique(names: Sequence[str], places: Sequence[int]) -> list[str]:
     """A third column with no name is "#3", and a second one called x is "x #2"."""
-    seen: Counter[str] = Counter()
-    unique = []
-    for name, place in zip(names, places, strict=True):
-        seen[name] += 1
-        unique.append(f"#{place + 1}" if not name else name + f" #{seen[name]}" * (seen[name] > 1))
-    return unique
+    counts: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    named = [name or f"#{place + 1}" for name, place in zip(names, places, strict=True)]
+    return [name if (n := next(counts[name])) == 1 else f"{name} #{n}" for name in named]
 
 
 def _grid(path: Path, sheet: Any) -> Any:
@@ -221,20 +213,16 @@ def _grid(path: Path, sheet: Any) -> Any:
     # openpyxl's public ways make every empty or merged cell, and a sheet has 17,000 million.
     from openpyxl.worksheet._reader import WorkSheetParser
 
-    book, rows, columns, values = sheet.parent, [], [], []
-    with sheet._get_source() as source:
-        parser = WorkSheetParser(
-            source, sheet._shared_strings, True, book.epoch, book._date_formats
-        )
-        for cell in (cell for _, row in parser.parse() for cell in row):
-            if (value := cell["value"]) is not None and str(value).strip():
-                rows.append(cell["row"])
-                columns.append(cell["column"])
-                values.append(_cell(value))
-    (ys, i), (xs, j) = (np.unique(np.array(p, int), return_inverse=True) for p in (rows, columns))
+    book, place = sheet.parent, itemgetter("row", "column", "value")
+    with sheet._get_source() as xml:
+        parser = WorkSheetParser(xml, sheet._shared_strings, True, book.epoch, book._date_formats)
+        found = (place(cell) for _, row in parser.parse() for cell in row)
+        filled = [(y, x, _cell(v)) for y, x, v in found if v is not None and str(v).strip()]
+    rows, columns, values = np.array(filled, object).reshape(-1, 3).T
+    (ys, i), (xs, j) = (np.unique_inverse(places.astype(int)) for places in (rows, columns))
     _check_shape(path, len(ys), len(xs))
     grid = np.full((len(ys), len(xs)), None)
-    grid[i, j] = np.array(values, object)
+    grid[i, j] = values
     for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
         down = slice(*ys.searchsorted([merged.min_row, merged.max_row + 1]))
         block = grid[down, slice(*xs.searchsorted([merged.min_col, merged.max_col + 1]))]
@@ -267,18 +255,22 @@ def from_dicts(rows: Sequence[Mapping[Any, object]], wanted: Sequence[str]) -> A
 
 def _cell(value: object) -> object:
     """A number as it is, and all else as text: a date, a list, or True, which would equal 1."""
-    return value if isinstance(value, Real) and not isinstance(value, bool) else str(value)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return value
+    return str(value).removesuffix(" 00:00:00" if isinstance(value, datetime) else "")
 
 
 def check_header(frame: Any, target: str) -> None:
     """A second header is the names again, or a first row of words that no other row has."""
     if f"{target} #2" in frame:
         raise ValueError(tr("Several columns are called {!r}. Rename them.").format(target))
-    labels = frame[target]
-    again = [
-        cell for cell in labels.unique()[:999] if cells.key(cells.tidy(cell)) == cells.key(target)
-    ]
-    for n in [*frame.index[:1], *((labels == cell).idxmax() for cell in again)]:
+    labels, wanted = frame[target], cells.key(target)
+    again = [cell for cell in labels.unique()[:999] if cells.key(cells.tidy(cell)) == wanted]
+    if again and any(re.fullmatch(r"-?\d+\.\d+", name) for name in frame):
+        text = tr("{!r} is a cell of data. Name a column, or give load_table names=[...].")
+        raise ValueError(text.format(target))
+    first = [n for n in frame.index[:1] if (labels == labels[n]).sum() < 2]
+    for n in [*first, *((labels == cell).idxmax() for cell in again)]:
         row = frame.loc[n].dropna()
         repeats = sum(cells.key(cells.tidy(cell)) == cells.key(name) for name, cell in row.items())
         is_alone = (not cells.marks(c) and (frame[name] == c).sum() == 1 for name, c in row.items())

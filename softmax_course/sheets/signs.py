@@ -1,6 +1,7 @@
 """Signs that a column is not what it seems: an id, a misspelling, a stand-in, or the answer."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,14 +10,20 @@ from softmax_course.language import tr
 from softmax_course.sheets import cells
 from softmax_course.sheets.columns import Column, grouped
 
-# Names, as lower-case words. They mean an id always, with many values, or with no repeats.
-_ID = re.compile(r"\b(id|idx|uuid|guid|identifier)\b|[编序学工]号")
+# Names, as lower-case words. They mean an id always, with many values, with no repeats, or never.
+_ID = re.compile(r"\b(id|idx|uuid|guid|identifier|rownames|accession|barcode|mrn)\b|[编序学工]号")
 _ID_IF_MANY = re.compile(
-    r" (no|nr)$|^(index|row|record|serial|sample|case|subject|patient|participant|respondent|"
-    r"person|individual|customer|client|user|student|employee|name|[psu]id|姓名|患者)"
-    r" ?(id|number|num|code|name|key|index)?$"
+    r" (no|nr)$|^(index|row|record|serial|sample|specimen|case|obs|subj|subject|patient|"
+    r"participant|respondent|person|individual|speaker|customer|client|user|student|employee|name|"
+    r"[epsu]id|姓名|患者) ?(id|number|num|code|name|key|index)?$"
 )
 _ID_IF_UNIQUE = re.compile(r"\b(no|nr|number|num|code|key)$|^unnamed")
+_MEASURE = re.compile(
+    r"\b(age|years?|days|hours|mass|weight|height|length|width|depth|size|area|distance|speed|temp|"
+    r"temperature|dose|score|level|count|amount|price|cost|income|salary|(no|number) of|[cmk][gm])"
+    r"\b|年龄|年份|身高|体重|温度|分数|成绩|价格|收入"
+)
+_DECORATION = re.compile(r"[\s.,;:!?'\"_*。、\u0300-\u036f]|\b-\b")
 _DATE = re.compile(r"\b(date|dob)\b|日期")
 
 
@@ -25,31 +32,41 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", name)).lower()
 
 
-def is_id(column: Column) -> bool:
+def is_id(column: Column, labels: np.ndarray) -> bool:
     """By its name, or by values that count the rows or the subjects."""
     words, known = _words(column.name), column.whole_numbers()
-    if (known is None and column.is_parsed) or (known is not None and not known.size):
+    if column.is_parsed if known is None else not known.size:
         return False  # it has fractions, or nothing
-    if _ID.search(words):
+    is_named, is_measure = _ID_IF_MANY.search(words), _MEASURE.search(words)
+    class_ends = labels[1:] != labels[:-1]
+    if _ID.search(words) or (not is_measure and _is_in_blocks(column, class_ends)):
         return True
     if known is None:  # P001, P002 and so on have one shape
-        texts = list(map(cells.tidy, column.sample))
-        shapes = {re.sub(r"\d", "0", text) for text in texts}
+        shapes = {re.sub(r"\d", "0", cells.tidy(cell)) for cell in column.sample}
         is_serial = len(shapes) == 1 and re.fullmatch(r"[A-Za-z][^0]*00+", shapes.pop())
-        return len(texts) > 10 and bool(is_serial or _ID_IF_MANY.search(words))
-    is_sorted, top = (known[1:] >= known[:-1]).all(), np.sort(known[:500])
-    if not (is_sorted or _ID_IF_MANY.search(words)) and (top[1:] == top[:-1]).any():
+        return len(column.sample) > 10 and bool(is_serial or is_named)
+    is_sorted = (known[1:] >= known[:-1]).all() or (known[1:] <= known[:-1]).all()
+    if not (is_sorted or is_named or np.diff(np.sort(known[:500])).all()):
         return False  # most columns end here, which saves sorting them
     values, counts = np.unique(known, return_counts=True)
-    if _ID_IF_MANY.search(words) and (len(values) > 10 or counts.max() == 1):
-        return True
-    is_numbering = len(values) > 10 and _ID_IF_UNIQUE.search(words)
-    if counts.max() == 1 and (is_numbering or cells.is_unnamed(column.name) or column.name == "#"):
+    is_many, is_unique = len(values) > 10, counts.max() == 1
+    if is_named or (is_unique and (cells.is_unnamed(column.name) or column.name == "#")):
+        return bool(is_many or is_unique)
+    follows_class = is_sorted and not is_measure and class_ends.sum() <= 2 * labels.max()
+    if is_many and is_unique and (follows_class or _ID_IF_UNIQUE.search(words)):
         return True
     # Measurements that lay this close together would repeat, and some more often than others.
-    if len(values) < 20 or np.ptp(counts) or counts[0] > (5 if is_sorted else 1):
+    if is_measure or len(values) < 20 or np.ptp(counts) or counts[0] > (5 if is_sorted else 1):
         return False
     return bool(np.median(np.diff(values)) <= (min(10, len(values) / 12) if is_sorted else 1))
+
+
+def _is_in_blocks(column: Column, class_ends: np.ndarray) -> bool:
+    """Over ten values each fill one run of rows, all of one class, as a subject's visits do."""
+    values = column.series.to_numpy() if column.is_parsed else column.distinct[0]
+    ends = values[1:] != values[:-1]
+    runs = int(np.count_nonzero(ends)) + 1
+    return 10 < runs <= len(values) / 2 and all(ends[class_ends]) and runs == len(np.unique(values))
 
 
 def groups(ids: Mapping[str, Column], labels: np.ndarray) -> tuple[np.ndarray | None, list[str]]:
@@ -57,46 +74,40 @@ def groups(ids: Mapping[str, Column], labels: np.ndarray) -> tuple[np.ndarray | 
 
     An id does not count if it would put most rows in one group, or most classes in under three.
     """
-    found: np.ndarray | None = None
-    names = []
+    kept: dict[str, np.ndarray] = {}
+    found, classes = None, labels.max() + 1
     coded = {name: c.series.mask(c.series.isin(c.empty)).factorize()[0] for name, c in ids.items()}
     for name, codes in sorted(coded.items(), key=lambda item: -item[1].max()):
-        if (codes >= 0).sum() == codes.max() + 1:
-            continue
-        joined = np.where(codes < 0, np.arange(len(codes)) + codes.max() + 1, codes)
-        joined = joined if found is None else _join(found, joined)
-        _, joined, sizes = np.unique(joined, return_inverse=True, return_counts=True)
-        classes = labels.max() + 1
-        per_class = np.bincount(np.unique(joined * classes + labels) % classes)
-        if np.median(per_class) >= 3 and 2 * sizes.max() <= len(joined):
-            found = joined
-            names.append(name)
-    return found, names
+        if (codes >= 0).sum() > codes.max() + 1:  # it repeats
+            codes = np.where(codes < 0, np.arange(len(codes)) + codes.max() + 1, codes)
+            joined = _join(codes, *kept.values())
+            per_class = np.bincount(np.unique(joined * classes + labels) % classes)
+            if np.median(per_class) >= 3 and 2 * np.bincount(joined).max() <= len(joined):
+                found, kept[name] = joined, codes
+    return found, list(kept)
 
 
-def _join(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Groups in which rows are together if they are so in either."""
-    joined, before = first, None
-    while not np.array_equal(joined, before):  # type: ignore[arg-type]
+def _join(*ids: np.ndarray) -> np.ndarray:
+    """Groups, numbered from 0, in which rows are together if they share any of these ids."""
+    joined, before = np.arange(len(ids[0])), None
+    while (joined != before).any():
         before = joined
-        for codes in (second, first):
+        for codes in ids:
             lowest = np.full(codes.max() + 1, len(codes))
             np.minimum.at(lowest, codes, joined)
             joined = lowest[codes]
-    return joined
+    return np.unique_inverse(joined).inverse_indices
 
 
 def spellings(name: str, kinds: Sequence[str]) -> list[str]:
-    """A note on values that differ only in case, spaces or punctuation, or as 01 does from 1."""
+    """A note on values that differ only in case, accents or punctuation, or as 01 does from 1."""
 
     def bare(text: str) -> object:
-        value, letters = cells.number(text)[0], cells.key(text)
-        return re.sub(r"[\s.,;:!?'\"_*。、]|\b-\b", "", letters) if np.isnan(value) else value
+        value, letters = cells.number(text)[0], unicodedata.normalize("NFD", cells.key(text))
+        return _DECORATION.sub("", letters) if np.isnan(value) else value
 
     alike = [text for group in grouped(kinds, bare) if len(group) > 1 for text in group]
-    text = tr(
-        "In {!r}, these look alike but count as different: {}. If they are one, mend the file."
-    )
+    text = tr("In {!r}, these look alike but stay separate: {}. If they are one, mend the file.")
     return [text.format(name, cells.some(alike))] if alike else []
 
 
@@ -126,10 +137,8 @@ def odd_numbers(name: str, values: np.ndarray) -> list[str]:
 
 def sample(labels: np.ndarray) -> np.ndarray:
     """Some rows of each class, in a random order: enough for `tells`."""
-    rng, classes = np.random.default_rng(0), range(labels.max() + 1)
-    rows = [
-        rng.permutation(np.flatnonzero(labels == k))[: 10 + 300 // len(classes)] for k in classes
-    ]
+    rng, K = np.random.default_rng(0), labels.max() + 1
+    rows = [rng.permutation(np.flatnonzero(labels == k))[: 10 + 300 // K] for k in range(K)]
     return rng.permutation(np.concatenate(rows))
 
 
