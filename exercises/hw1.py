@@ -462,8 +462,8 @@ WANTED_ENTROPY = Code(
         ),
         Mistake(
             "at_the_edge",
-            "Your search ends at an edge of the range. Print each T with its entropy, which should "
-            "be positive, never nan, and rise with T. If so, see which way the search moves.",
+            "T is at an edge of the range. Print each T that you try, with its entropy, which "
+            "should be positive, never nan, and rise with T. Then see which way the search moves.",
             lambda o, wanted: _temperature(o, -wanted),
             lambda got, want, o, wanted: 0 < got < 0.0102 or 98 < got < 101,
         ),

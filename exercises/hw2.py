@@ -615,13 +615,6 @@ OWN_TRAINING = Code(
                 load, white, lr / size, epochs, size, s
             ),
         ),
-        Mistake(
-            "nearly",
-            "Your loss is close, but not the recipe's. Do you start from random weights, shuffle, "
-            "or round?",
-            lambda *arguments: tuple(np.round(_train(*arguments), 2)),
-            lambda got, want, *_: 1e-4 < abs(got[0] / want[0] - 1) < 0.03,
-        ),
     ],
     parts=("loss", "accuracy"),
     without=_OURS,

@@ -52,9 +52,13 @@ TEMPERATURE_SCALING = Code(
         ),
         Mistake(
             "first_temperature",
-            "You always choose the first temperature. Does what you compare change with the "
-            "temperature, and can it beat the value that your search starts from?",
+            "The first temperature always wins. Print the losses that your search compares.",
             partial(_calibrate, loss=lambda O, y: -accuracy(O, y)),
+        ),
+        Mistake(
+            "last_temperature",
+            "The last temperature always wins. Does your search remember its lowest loss?",
+            lambda O, y, new, Ts: (Ts[-1], softmax(new / Ts[-1])),
         ),
         Mistake(
             "softmax_twice",
@@ -64,8 +68,7 @@ TEMPERATURE_SCALING = Code(
         ),
         Mistake(
             "position",
-            "The probabilities are right. Return the temperature itself, not its position in the "
-            "list.",
+            "Return the temperature itself, not its position in the list.",
             lambda O, y, new, Ts: (
                 list(Ts).index((found := _calibrate(O, y, new, Ts))[0]),
                 found[1],

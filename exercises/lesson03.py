@@ -181,17 +181,6 @@ SOFTMAX = Code(
             lambda o: 1 / (1 + np.exp(-o)),
         ),
         Mistake(
-            "wrong_base",
-            "The base should be e. Another base acts as a temperature.",
-            lambda o: softmax(o * np.log(2)),
-        ),
-        Mistake(
-            "same_index",
-            "Every class got 1 / K. The denominator must add the exponentials of all the classes, "
-            "not repeat the numerator's.",
-            lambda o: np.full(o.shape, 1 / o.shape[-1]),
-        ),
-        Mistake(
             "epsilon",
             "A row adds up to a little less than 1, as when a small number is added to the "
             "denominator. With the right shift none is needed.",

@@ -184,11 +184,6 @@ CROSS_ENTROPY = Code(
             lambda o, y: -(y * log_softmax(o)).sum() / len(y),
         ),
         Mistake(
-            "all_classes",
-            "The label was ignored: every class went into the loss, not only the true one.",
-            lambda o, y: -log_softmax(o).mean(),
-        ),
-        Mistake(
             "predicted_class",
             "You took the loss of the predicted class, not of the true class.",
             lambda o, y: cross_entropy(o, o.argmax(axis=1)),
@@ -198,12 +193,6 @@ CROSS_ENTROPY = Code(
         ),
         Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[:1], y[:1])),
         Mistake("one_example", says.ONE_EXAMPLE, lambda o, y: cross_entropy(o[-1:], y[-1:])),
-        Mistake(
-            "binary_terms",
-            "You added a term for each wrong class, as for separate yes-or-no questions. Softmax "
-            "already makes the classes compete.",
-            lambda o, y: -np.log(np.abs(1 - one_hot(y, o.shape[1]) - softmax(o))).sum() / len(y),
-        ),
         *wrong_softmax.of_logs(lambda wrong: lambda o, y: -_true(wrong(o), y).mean()),
         Mistake(
             "clipped",
@@ -283,7 +272,6 @@ ACCURACY = Code(
         Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda o, y: accuracy(np.abs(o), y)),
         Mistake("wrong_start", says.ALL_NEGATIVE, lambda o, y: accuracy(o.clip(0), y)),
         Mistake("error_rate", says.ERROR_RATE, lambda o, y: (o.argmax(axis=1) != y).sum()),
-        Mistake("error_rate", says.ERROR_RATE, lambda o, y: 100 * (o.argmax(axis=1) != y).mean()),
         Mistake(
             "entries_not_examples",
             "You compared one-hot codes entry by entry, so a wrong prediction still gets credit "
@@ -311,12 +299,6 @@ ACCURACY = Code(
             "mean_over_classes",
             "That is the mean of each class's own accuracy. Every example should count equally.",
             lambda o, y: np.mean([accuracy(o[y == k], y[y == k]) for k in set(y)]),
-        ),
-        Mistake(
-            "no_argmax",
-            "The labels were compared with the logits themselves. Find the predicted classes "
-            "first.",
-            lambda o, y: (o == y[:, None]).mean(),
         ),
     ],
 )

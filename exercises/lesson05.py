@@ -163,12 +163,6 @@ GRADIENTS = Code(
             says.CODE_OFF_BY_ONE,
             _from_errors(lambda o, Y: softmax(o) - np.roll(Y, -1, axis=1)),
         ),
-        Mistake(
-            "extra_factor",
-            "There is an extra factor of P (1 - P). The derivative of softmax is already inside P "
-            "- Y.",
-            _from_errors(lambda o, Y: ((P := softmax(o)) - Y) * P * (1 - P)),
-        ),
         *wrong_softmax.of_axes(lambda wrong: _from_errors(lambda o, Y: wrong(o) - Y)),
         Mistake(
             "width_from_labels",
@@ -182,25 +176,9 @@ GRADIENTS = Code(
             "no_shift", says.NO_SHIFT, _from_errors(lambda o, Y: wrong_softmax.unshifted(o) - Y)
         ),
         Mistake(
-            "took_a_step",
-            "These are updated weights. Return the gradients; the update is a separate step.",
-            lambda X, y, W, b: (W - 0.1 * (g := gradients(X, y, W, b))[0], b - 0.1 * g[1]),
-        ),
-        Mistake(
-            "averaged_too_soon",
-            "You averaged the features and the errors separately. Multiply each example's own "
-            "pair first.",
-            lambda X, y, W, b: (np.outer(X.mean(axis=0), db := gradients(X, y, W, b)[1]), db),
-        ),
-        Mistake(
             "one_example", says.ONE_EXAMPLE, lambda X, y, W, b: gradients(X[-1:], y[-1:], W, b)
         ),
         Mistake("one_example", says.ONE_EXAMPLE, lambda X, y, W, b: gradients(X[:1], y[:1], W, b)),
-        Mistake(
-            "probabilities_ignored",
-            "Only the labels went into the gradient. The probabilities are missing.",
-            _from_errors(lambda o, Y: -Y),
-        ),
         Mistake(
             "hard_predictions",
             "You used the predicted class in place of the probabilities, so a right but unsure "

@@ -137,12 +137,6 @@ VOTES = Code(
             lambda x, W, a, c: x * W[:, a],
         ),
         Mistake(
-            "no_pixels",
-            "That is the difference of the weights. A black pixel casts no vote, whatever its "
-            "weights.",
-            lambda x, W, a, c: W[:, a] - W[:, c],
-        ),
-        Mistake(
             "rows_for_columns",
             "A class's weights are a column of W, not a row.",
             lambda x, W, a, c: x * (W[a] - W[c]),

@@ -216,6 +216,11 @@ CEILING = replace(
     starter=_loss_4,
 )
 
+_LOWERED = Mistake(
+    "floor_subtracted",
+    "Subtracting the floor hides the bug. Find where the floor comes from.",
+    lambda o, y: _loss_3(o, y) - 1.46,
+)
 _OF_LARGE_LOGITS = {"log_of_probability", "no_shift", "one_shift_for_all", "clipped"}
 # Case 3's bug is the second softmax. A probability that rounds to 0 is case 4's.
 FLOOR = replace(
@@ -223,7 +228,7 @@ FLOOR = replace(
     name="mend_floor",
     title="A loss with a floor",
     cases=[case for case in CEILING.cases if not case.extreme],
-    mistakes=[m for m in CEILING.mistakes if m.id not in _OF_LARGE_LOGITS],
+    mistakes=[_LOWERED, *(m for m in CEILING.mistakes if m.id not in _OF_LARGE_LOGITS)],
     starter=_loss_3,
 )
 

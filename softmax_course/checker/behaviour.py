@@ -17,6 +17,9 @@ Measure = Callable[[tuple[Any, ...]], Any]
 
 def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
     """Simple relations between the result, a, and the right one, b."""
+    # A NaN on a few inputs is a second fault, which must not hide this one.
+    whole = [t for t in trials if is_numeric(t.got, finite=True)]
+    trials = whole if len(whole) >= 6 and whole[0] is trials[0] else trials
     pairs: list[Any] = [(numbers(t.got), numbers(t.want), t.case.arguments) for t in trials]
     if any(a is None or b is None for a, b, _ in pairs) or _is_constant([t.want for t in trials]):
         return
@@ -55,11 +58,9 @@ def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
         return
     offset, factor = np.mean(a - b), np.sum(a * b) / np.sum(b * b)
     if always(lambda a, b, _: (a, b + offset)):
-        yield Finding(
-            "offset", tr("It always differs by {:+.4g} from the right one.").format(offset)
-        )
+        yield Finding("offset", tr("It differs by {:+.4g} from the right one.").format(offset))
     if always(lambda a, b, _: (a, b * factor)):
-        text = tr("It is always {:.4g} times the right one.").format(factor)
+        text = tr("It is {:.4g} times the right one.").format(factor)
         if 0 < abs(factor) < 0.1:  # 1/255 is hard to see in 0.003922
             text = tr("It is the right one divided by {}.").format(f"{1 / factor:.4g}")
         yield Finding("wrong_scale", text)

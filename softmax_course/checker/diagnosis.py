@@ -1,4 +1,4 @@
-"""Why a function is wrong. A cause is stated only when trials have told it from the others."""
+"""Why a function is wrong. Only what the trials showed is stated as fact."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,7 +9,14 @@ import numpy as np
 from softmax_course.checker import behaviour, errors, repairs
 from softmax_course.checker.kinds import Case, Code, Mistake
 from softmax_course.checker.running import Function, attempt, result
-from softmax_course.checker.trials import Finding, Trial, argument_names, two_slips, variations
+from softmax_course.checker.trials import (
+    Finding,
+    Trial,
+    argument_names,
+    likeness,
+    negated,
+    variations,
+)
 from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
 from softmax_course.language import tr
 
@@ -42,11 +49,11 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     if not distortions:  # which are surer: in round(x, 2), any larger number would do
         yield from repairs.fixed_values(answer, trials, names)
     for mistake in exercise.mistakes:
-        if _behaves_like(mistake, trials):
-            yield Finding(mistake.id, tr(mistake.message))
+        if _behaves_like(mistake.example, trials):
+            yield likeness(mistake)
     for mistake in exercise.mistakes:
         if _has_symptom(mistake, trials, failure):
-            yield Finding(mistake.id, tr(mistake.message))
+            yield likeness(mistake)
 
     yield from _wrong_parts(trials, failure)
     for found in distortions:
@@ -54,13 +61,16 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
             yield from _two_slips(exercise, trials)
         yield found._replace(text=f"{subject} {found.text}")
     yield from behaviour.swapped_arguments(trials, exercise.reference, names)
-    yield from repairs.small_edits(answer, trials)
+    yield from repairs.small_edits(answer, trials, names)
     yield from _two_slips(exercise, trials, *names[:1])
+    yield from _like_in_first_part(exercise, trials)
     if is_numeric(got) and not is_numeric(got, finite=True):
         error = attempt(answer, failure.case.arguments, faults="raise").value
         if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
             yield cause._replace(text=f"{cause.text}\n{errors.line_of(error)}".strip())
-    yield from behaviour.ignored_arguments(trials, answer, exercise.reference, names)
+    for ignored in behaviour.ignored_arguments(trials, answer, exercise.reference, names):
+        yield from repairs.replaced_arguments(answer, names)
+        yield ignored
     yield from behaviour.limits(trials)
     if isinstance(got, BaseException):
         yield errors.misfit(got) or Finding("raises", tr("Your function raised an error."))
@@ -80,14 +90,14 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     yield Finding(None, f"{subject} {text}")
 
 
-def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
+def _behaves_like(example: Function, trials: list[Trial]) -> bool:
     """True if the two agree on every trial, or on every one from which both come out whole.
 
     Many faults give an error, a NaN or a constant, so agreeing in one of those proves little.
     """
     shared, everywhere = set(), True
     for trial in trials:
-        theirs = result(mistake.example, trial.case.arguments)
+        theirs = result(example, trial.case.arguments)
         agrees = same(trial.got, theirs, trial.case.within)
         everywhere &= agrees
         if is_numeric(trial.got, finite=True) and is_numeric(theirs, finite=True):
@@ -98,30 +108,39 @@ def _behaves_like(mistake: Mistake, trials: list[Trial]) -> bool:
 
 
 def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator[Finding]:
-    """It is a known mistake, but for its sign, a half, one part, or a size of `first`."""
-    sign = tr("The sign is reversed.")
-    undoings: dict[str, Function] = {sign: lambda got, *_: -got}
+    """It is a known mistake, but for one factor: its sign, a half, or a size of `first`."""
+    undoings: dict[str, Function] = {negated(): lambda got, *_: -got}
     if first:
-        size = tr("Is a division by len({}) missing?").format(first)
-        width = tr("Is there a division by {}.shape[-1] too many?").format(first)
-        undoings[tr("Is a factor of one half missing?")] = lambda got, *_: got / 2
-        undoings[size] = lambda got, x, *_: got / len(x)
-        undoings[f"{sign} {size}"] = lambda got, x, *_: -got / len(x)
-        undoings[width] = lambda got, x, *_: got * x.shape[-1]
-    ways = {slip: [_each(undo, t.got, t.case) for t in trials] for slip, undo in undoings.items()}
-    is_tuple = all(_is_tuple(t.got, t.want) for t in trials)
+        over = tr("Divided by {}, your result matches a known mistake: “{{}}”").format
+        times = tr("Multiplied by {}, your result matches a known mistake: “{{}}”").format
+        undoings[over(2)] = lambda got, *_: got / 2
+        undoings[over(f"len({first})")] = lambda got, x, *_: got / len(x)
+        undoings[times(f"{first}.shape[-1]")] = lambda got, x, *_: got * x.shape[-1]
+    for (frame, undo), mistake in product(undoings.items(), exercise.mistakes):
+        undone = [t._replace(got=_each(undo, t.got, t.case)) for t in trials]
+        if _explains(mistake.example, undone):
+            yield likeness(mistake, frame)
+
+
+def _like_in_first_part(exercise: Code, trials: list[Trial]) -> Iterator[Finding]:
+    """A later part is not compared alone, since it may be wrong because of the first."""
+    is_tuple = exercise.parts and all(_is_tuple(t.got, t.want) for t in trials)
     # Whole numbers, such as rows, are too easily alike to tell anything about one part alone.
     if is_tuple and all(np.asarray(part).dtype.kind == "f" for part in trials[0].want):
-        for i, name in enumerate(exercise.parts):
-            slip = tr("Look at your {}.").format(name)
-            ways[slip] = [(*t.got[:i], t.want[i], *t.got[i + 1 :]) for t in trials]
-    for (slip, results), mistake in product(ways.items(), exercise.mistakes):
-        mended = [t._replace(got=got) for t, got in zip(trials, results, strict=True)]
-        # It must explain the failure itself, or the undoing may be what made the likeness.
-        theirs = result(mistake.example, trials[0].case.arguments)
-        explains = is_numeric(theirs, finite=True) and same(results[0], theirs)
-        if explains and not mended[0].right and _behaves_like(mistake, mended):
-            yield two_slips(slip, mistake)
+        parts = [Trial(t.case, t.want[0], t.got[0]) for t in trials]
+        frame = tr("Your {} matches that of a known mistake: “{{}}”").format(exercise.parts[0])
+        for mistake in exercise.mistakes:
+            if _explains(lambda *x, f=mistake.example: f(*x)[0], parts):
+                yield likeness(mistake, frame)
+
+
+def _explains(example: Function, trials: list[Trial]) -> bool:
+    """For a likeness that was searched for: three wrong results, and the failure is the first."""
+    wrong = [t for t in trials if not t.right and is_numeric(t.got, finite=True)]
+    alike = (t for t in wrong if same(t.got, result(example, t.case.arguments)))
+    if not _behaves_like(example, trials) or next(alike, None) is not trials[0]:
+        return False
+    return len({describe(t.got) for t in [trials[0], *alike]}) >= 3
 
 
 def _each(function: Function, got: Any, case: Case) -> Any:

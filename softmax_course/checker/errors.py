@@ -60,11 +60,11 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         text = tr("Your function calls {}(). It should use its arguments, and return its result.")
         return Finding("interrupts", text.format(error if isinstance(error, Stopped) else "exit"))
     if type(error) is NameError and error.name:
-        text = tr("The name {} is not defined.").format(error.name)
-        close = difflib.get_close_matches(error.name, names, 1, 0.5)
-        advice = tr("Check its spelling, and that the cell which defines it has been run.")
-        advice = tr("Did you mean {}?").format(*close) if close else advice
-        return Finding("unknown_name", f"{text} {advice}")
+        text = tr("{} is not one of your arguments, and no cell that has run defines it.")
+        spellings = {name.lower(): name for name in names}
+        for close in difflib.get_close_matches(error.name.lower(), spellings, 1, 0.7):
+            text += " " + tr("Did you mean {}?").format(spellings[close])
+        return Finding("unknown_name", text.format(error.name))
     return next(_misused_names(error), None) or _first_match(
         error,
         (
@@ -79,7 +79,7 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         ),
         (
             "python_builtin",
-            r"for (sum|max|min)\(\)|: (sum|max|min)\(\) .*keyword",
+            r"(?:axis|keepdims)'.* for (sum|max|min)\(|: (sum|max|min)\(.*(?:'axis|'keepdims|most)",
             tr("Python's own {0} has no axis and no keepdims. numpy's np.{0} has both."),
         ),
         (
@@ -105,11 +105,8 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         ),
         (
             "not_callable",
-            r"object is not callable",
-            tr(
-                "Round brackets follow something that is not a function. Is it an index, which "
-                "takes square brackets, a product with no *, or a variable with a function's name?"
-            ),
+            r"'([\w.]+)' object is not callable",
+            tr("Round brackets follow a value of type {}. Only a function can be called."),
         ),
         (
             "none_used",
@@ -129,10 +126,7 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         (
             "one_number_only",
             r"arrays can be converted to Python scalars",
-            tr(
-                "An array went where only one number fits. The functions of math take one number; "
-                "those of numpy take whole arrays."
-            ),
+            tr("An array went where only one number fits, as in int, float or math's functions."),
         ),
         (
             "array_as_condition",
@@ -188,8 +182,13 @@ def misfit(error: BaseException) -> Finding | None:
         ),
         (
             "shapes_differ",
-            r"broadcast|boolean index did not match|inhomogeneous|with a sequence",
-            tr("Two arrays met whose shapes do not fit. numpy lines shapes up from the right."),
+            r"broadcast|inhomogeneous|with a sequence",
+            tr("Two values met whose shapes do not fit."),
+        ),
+        (
+            "mask_length",
+            r"boolean index did not match",
+            tr("A mask of True and False has another length than the axis from which it picks."),
         ),
         (
             "reshape_size",

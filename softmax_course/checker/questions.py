@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from softmax_course.checker.kinds import Question
-from softmax_course.checker.trials import Finding, two_slips
+from softmax_course.checker.trials import Finding, likeness, negated
 from softmax_course.checker.values import describe, numbers
 from softmax_course.language import tr
 
@@ -36,7 +36,7 @@ def fault(question: Question, answer: Any) -> Finding | None:
         return None
     for mistake in question.mistakes:
         if is_given(mistake.example):
-            return Finding(mistake.id, tr(mistake.message))
+            return Finding(mistake.id, tr(mistake.message)) if is_choice else likeness(mistake)
     if not is_choice:
         name, text = _numeric_fault(readings, np.ravel(question.right))
         if name is None and isinstance(answer, tuple) and len(answer) > np.size(question.right):
@@ -44,7 +44,7 @@ def fault(question: Question, answer: Any) -> Finding | None:
         # One number is too easily like another, so only a list is searched for two slips.
         for mistake in question.mistakes if name is None and np.size(question.right) > 1 else []:
             if is_given(-np.ravel(mistake.example)):
-                name, text, _ = two_slips(tr("The sign is reversed."), mistake)
+                name, text, _ = likeness(mistake, negated())
     elif readings[0]:
         name, text = None, tr("That is not the right option.")
     else:
@@ -120,13 +120,18 @@ def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str |
         return "lost_sign", tr("The size is right but the sign is reversed.")
     if _close(np.sort(given), np.sort(right)):
         return "wrong_order", tr("These are the right values in the wrong order.")
-    if np.array_equal(given, right.round(1)) and given.any() or _agree(given, right, 4).all():
-        return "rounded", tr("That is close, but not close enough. Did you round too soon?")
+    if np.array_equal(given, right.round(1)) and given.any():
+        return "rounded", tr("That is right to one decimal. Give two.")
+    if _agree(given, right, 4).all():
+        return "rounded", tr("That is close, but not close enough.")
     if _close(given / 100, right):
         return "wrong_scale", tr("The scale is wrong. Is this a percentage?")
-    if any(_close(given / factor, right) for factor in (10, 2, 0.5, 0.1, 0.01)):
-        return "wrong_scale", tr("The scale is wrong. Is a factor missing, or is one too many?")
+    # One number is easily twice another by chance.
+    if np.count_nonzero(right) > 1 and any(_close(given / k, right) for k in (10, 2, 0.5, 0.1)):
+        return "wrong_scale", tr("Every value is out by the same factor.")
     if (agrees := _agree(given, right)).any():
         marked = ", ".join(np.where(agrees, list(map(describe, given)), "?"))
-        return "wrong_entry", tr("Only the entries marked ? are wrong: [{}].").format(marked)
+        text = tr("Only the entries marked ? are wrong: [{}].").format(marked)
+        signs = " " + tr("They differ only in sign.") if _close(abs(given), abs(right)) else ""
+        return "wrong_entry", text + signs
     return None, tr("That is not the right value.")

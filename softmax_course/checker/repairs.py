@@ -29,7 +29,7 @@ _Kind = tuple[str, str, _Edit]  # a mistake's name, the question to ask, and the
 _REDUCTIONS = {"sum", "mean", "max", "min", "argmax", "argmin", "amax", "std", "logsumexp"}
 _CONFUSED = [
     *("sum mean", "max argmax min argmin", "log log2 log10 log1p", "zeros ones empty"),
-    *("std var", "ceil floor round int", "any all", "sort argsort"),
+    *("std var", "len sum", "ceil floor round int", "any all", "sort argsort"),
 ]
 _OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult]
 _TURNS = ["({}).T", "({})[:, None]"]
@@ -101,11 +101,18 @@ def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Ite
         prepared = copy.copy(definition)
         prepared.body = entry + definition.body
         if _mends(changes, prepared, answer, trials):
-            variable = tr("Your function reads the notebook's variable {}, where it needs {}.")
-            number = tr("The number {} is written into your function, where it needs {}.")
+            variable = tr("Your function reads the notebook's variable {}. Should that be {}?")
+            number = tr("The number {} is written into your function. Should it be {}?")
             said = [(variable if k in variables else number).format(k, v) for k, v in swaps.items()]
             is_variable = next(iter(swaps)) in variables
             yield Finding("notebook_variable" if is_variable else "hard_coded", " ".join(said))
+
+
+def replaced_arguments(answer: Function, names: list[str]) -> Iterator[Finding]:
+    for node in ast.walk(_definition(answer) or ast.Pass()):
+        if isinstance(node, ast.For) and (name := ast.unparse(node.target)) in names:
+            text = tr("The loop variable {} replaces the argument of the same name.")
+            yield Finding("replaced_argument", text.format(name))
 
 
 def _is_fixed(node: ast.AST) -> bool:
@@ -122,10 +129,11 @@ def unstored(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
     return _repairs(answer, trials, [("not_stored", question, _stored)])
 
 
-def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
+def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iterator[Finding]:
     """Change one thing, in each of the ways in which people slip."""
     kinds: list[_Kind] = [
         ("return_in_loop", tr("The return is inside the loop, which ends it early."), _loop_end),
+        ("wrong_indent", tr("Which lines belong inside this loop, and which after it?"), _indent),
         ("ends_loop", tr("Should this end the loop, or only skip one turn?"), _skipping),
         ("truncated", tr("Are fractions cut off here?"), _fractions),
         ("wrong_start", tr("Is this the right value to start from?"), _start),
@@ -137,6 +145,7 @@ def small_edits(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
         ("no_brackets", tr("In which order are these operations done?"), _brackets),
         ("off_by_one", tr("Is a number here out by one?"), _by_one),
         ("wrong_rows", tr("Which rows does this pick, and which should it?"), _rows),
+        ("no_step", tr("What step should this range take?"), partial(_stepping, names)),
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("extra_step", tr("Is every step here needed?"), _shorter),
@@ -176,6 +185,12 @@ def _others(answer: Function) -> _Edit:
     return lambda node: names if getattr(node, "id", None) in written and not _written(node) else []
 
 
+def _stepping(names: list[str], node: Any) -> Iterator[Any]:
+    match node:
+        case ast.Call(ast.Name("range"), [end] | [ast.Constant(0), end]):
+            yield from (ast.Call(node.func, [ast.Constant(0), end, ast.Name(n)], []) for n in names)
+
+
 def _written(node: Any) -> str:
     match node:
         case ast.arg(name) | ast.Name(name, ast.Store()):
@@ -201,6 +216,12 @@ def _loop_end(node: Any) -> Iterator[Any]:
         yield node
 
 
+def _indent(node: Any) -> Iterator[Any]:
+    """The last one or two lines of a loop move out of it."""
+    for count in (1, 2) if isinstance(node, ast.For) else ():
+        yield ast.For(node.target, node.iter, node.body[:-count], node.body[-count:], lineno=0)
+
+
 def _skipping(node: Any) -> list[Any]:
     return [ast.Continue()] if isinstance(node, ast.Break) else []
 
@@ -219,6 +240,8 @@ def _rows(node: Any) -> Iterator[Any]:
             yield ast.Slice(first, ast.BinOp(first, ast.Add(), size))
         case ast.Slice(ast.expr() as start, ast.expr() as size):
             yield ast.Slice(start, ast.BinOp(start, ast.Add(), size))
+        case ast.Subscript(table, ast.Name() as mask):
+            yield ast.Subscript(table, ast.Compare(mask, [ast.Eq()], [ast.Constant(1)]))
         case ast.Subscript(table, ast.Tuple([ast.Slice(None, None), columns])):
             each = ast.parse(f"range(len({ast.unparse(table)}))", mode="eval").body
             yield ast.Subscript(table, ast.Tuple([each, columns]))
@@ -244,6 +267,8 @@ def _start(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
         for start in (0, -np.inf, np.inf):
             yield ast.Assign(node.targets, ast.Constant(start), lineno=0)
+    if _called(node) == "copy":
+        yield ast.BinOp(ast.Constant(0), ast.Mult(), node)
 
 
 def _adding(node: Any) -> Iterator[Any]:
@@ -269,6 +294,8 @@ def _axis(node: Any) -> Iterator[Any]:
     match node:
         case ast.Call(ast.Name("len"), [array]):
             yield ast.Subscript(ast.Attribute(array, "shape"), ast.Constant(-1))
+        case ast.Subscript(table, ast.Tuple([*_, ast.Slice() as cut]) | (ast.Slice() as cut)):
+            yield ast.Subscript(table, ast.Tuple([ast.Constant(...), cut]))
 
 
 def _function(node: Any) -> Iterator[Any]:

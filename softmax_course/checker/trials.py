@@ -29,9 +29,14 @@ class Finding(NamedTuple):
     shown: Trial | None = None
 
 
-def two_slips(first: str, second: Mistake) -> Finding:
-    text = tr("There may be two slips. {} With that changed, you get what this mistake gives: “{}”")
-    return Finding(second.id, text.format(first, tr(second.message)))
+def likeness(mistake: Mistake, frame: str = "") -> Finding:
+    """Only results were seen, and other code may give the same. So the message is a quotation."""
+    frame = frame or tr("Your result matches a known mistake: “{}”")
+    return Finding(mistake.id, frame.format(tr(mistake.message)))
+
+
+def negated() -> str:
+    return tr("With its sign reversed, your result matches a known mistake: “{}”")
 
 
 def right_results(exercise: Code) -> list[Any]:

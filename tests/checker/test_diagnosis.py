@@ -114,21 +114,23 @@ def answer(name, body, **variables):
             "squared_loss",
             "return ((logits - one_hot(labels, logits.shape[1])) ** 2).sum(1).mean()",
             "no_softmax",
-            "one half missing",
+            "Divided by 2, your",
         ),
-        ("entropy", "q = q[q > 0]; return q @ np.log2(q)", "wrong_log", "two slips. The sign"),
+        ("entropy", "q = q[q > 0]; return q @ np.log2(q)", "wrong_log", "With its sign reversed"),
         (
             "squared_loss",
             "return np.mean((logits - one_hot(labels, logits.shape[1])) ** 2) / 2",
             "no_softmax",
-            "logits.shape[-1] too many",
+            "Multiplied by logits.shape[-1]",
         ),
         (
             "two_slopes",
             "return (loss(W + h) - loss(W - h)) / (2 * h), dW.sum()",
-            "claim_without_direction",
-            "two slips. Look at your measured_slope",
+            "nudged_alike",
+            "Your measured_slope matches",
         ),
+        ("entropy", "return np.sum(q * np.log(q))", "lost_sign", "The size is right"),
+        ("row_shares", "return a", "unknown_name", "Did you mean A?"),
     ],
 )
 def test_answers_that_are_easy_to_misread(name, body, mistake, words):
@@ -151,11 +153,16 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ),
         ("linear", "B = X @ W; return B", "ignores_input", "changed b,"),
         ("linear", "return (lambda B: B @ W)(X)", "ignores_input", "changed b,"),
-        ("one_hot", "return np.eye(10)[labels]", "hard_coded", "where it needs K"),
+        ("one_hot", "return np.eye(10)[labels]", "hard_coded", "Should it be K?"),
         ("one_hot", "return np.eye(999)[labels, :10]", "hard_coded", "10 is written"),
         ("one_hot", "return np.array([np.eye(10)[k] for k in labels])", "hard_coded", "10 is"),
-        ("overall_mean", "return means @ sizes / 608", "hard_coded", "needs sizes.sum()"),
-        ("row_shares", "return B / B.sum(axis=1, keepdims=True)", "notebook_variable", "B, where"),
+        ("overall_mean", "return means @ sizes / 608", "hard_coded", "be sizes.sum()?"),
+        (
+            "row_shares",
+            "return B / B.sum(axis=1, keepdims=True)",
+            "notebook_variable",
+            "B. Should that be A?",
+        ),
         ("row_shares", "return B[0]", "notebook_variable", "the notebook's B,"),
         ("linear", "return X @ W", "ignores_input", "changed b,"),
         ("linear", "return (X @ W + b).T", "transposed", "rows and columns"),
@@ -227,6 +234,25 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "not_reset",
             "look at:  for row in A",
         ),
+        (
+            "overall_mean",
+            "t = 0; for x in means * sizes:;  t += x;  t /= sum(sizes); return t",
+            "wrong_indent",
+            "look at:  for x in",
+        ),
+        (
+            "cut_into_batches",
+            "return [order[i : i + size] for i in range(len(order))]",
+            "no_step",
+            "look at:  range(len(order))",
+        ),
+        (
+            "accuracy",
+            "return len(logits.argmax(1) == labels) / len(labels)",
+            "wrong_function",
+            "look at:  len(logits",
+        ),
+        ("linear", "for b in X @ W:;  pass; return X @ W + b", "replaced_argument", "variable b"),
         ("linear", "O = X @ W; return X + b", "wrong_variable", "look at:  X"),
         ("linear", "return W @ X + b", "wrong_order", "look at:  W @ X"),
         ("linear", "return np.sin(X) @ W + b", "extra_step", "look at:  np.sin(X)"),
@@ -253,6 +279,9 @@ def test_general_means_need_no_declaration(name, body, mistake, words):
         ("row_shares", "return A / A.sum(dim=1)", "torch_keyword"),
         ("row_shares", "return A / max(A, axis=1)", "python_builtin"),
         ("row_shares", "return A / A.sum(axes=1)", "unknown_keyword"),
+        ("row_shares", "return A / np.sum(A, axes=1)", "unknown_keyword"),
+        ("row_shares", "return A / sum(A, axis=1, keepdims=True)", "python_builtin"),
+        ("row_shares", "return A[np.ones(9, bool)]", "mask_length"),
         ("row_shares", "return A / A.sum", "not_called"),
         ("row_shares", "return A / A.shape(1)", "not_callable"),
         ("row_shares", "return A / total", "unknown_name"),
@@ -309,7 +338,9 @@ def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
 
 
 def test_wrong_entries_are_marked_in_place():
-    assert "[0.7, ?, 0.1]" in check("logit_gradient", [0.7, 0.8, 0.1]).message
+    for middle in (0.8, 0.3):
+        message = check("logit_gradient", [0.7, middle, 0.1]).message
+        assert "[0.7, ?, 0.1]" in message and ("sign" in message) == (middle == 0.8)
 
 
 def test_a_loop_may_use_its_list_and_update_in_place():
@@ -369,7 +400,7 @@ def test_a_constant_is_taken_for_no_declared_mistake(name):
     said = {mistake.message for mistake in by_name()[name].mistakes}
     for constant in (0, 0.5, 1.0):
         message = check(name, lambda *_, constant=constant: constant).message
-        assert not any(message.startswith(text) for text in said)
+        assert not any(text in message for text in said)
 
 
 @pytest.mark.parametrize(
@@ -447,6 +478,8 @@ def test_a_right_answer_passes_however_it_is_typed(name, typed):
         ("logit_gradient", [0.3, -0.2, -0.1], "counts_from_one"),
         ("score_by_hand", (-0, 8), "comma"),
         ("score_by_hand", -3.0, None),
+        ("score_by_hand", -0.4, None),
+        ("logit_gradient", [1.4, -1.6, 0.2], "wrong_scale"),
         ("logit_gradient", [0.7, -0.8], "wrong_parts"),
         ("code_distance", 1.4, "rounded"),
         ("parameter_count", 7851, None),

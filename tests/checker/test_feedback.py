@@ -43,7 +43,8 @@ def test_each_answer_to_a_question_gets_its_own_message(language):
         for mistake in question.mistakes:
             feedback = check(name, mistake.example)
             assert (feedback.status, feedback.mistake) == ("wrong", mistake.id), name
-            assert feedback.message == tr(mistake.message), name
+            quoted = "“{}”" if not isinstance(question.right, str) else "{}"
+            assert feedback.message.endswith(quoted.format(tr(mistake.message))), name
 
 
 @pytest.mark.parametrize("name", list(code_exercises()))
@@ -61,4 +62,4 @@ def test_each_wrong_function_gets_its_own_message(name):
 def test_a_wrong_function_is_told_in_chinese():
     set_language("zh")
     mistake = by_name()["row_shares"].mistakes[0]
-    assert check("row_shares", mistake.example).message.startswith(tr(mistake.message))
+    assert tr(mistake.message) in check("row_shares", mistake.example).message
