@@ -2,71 +2,97 @@
 
 import ast
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from softmax_course.checker import course
 from softmax_course.checker.kinds import Code, Exercise
 from softmax_course.checker.trials import right_results
 from softmax_course.language import LANGUAGES, catalogue, set_language, tr
-from softmax_course.marking import _declarations, _files, _notebook, _outline, _written
-from softmax_course.marking._declarations import Asked
+from softmax_course.marking import _declarations, _files, _notebook, _sheets, _written
 from softmax_course.marking._notebook import Cell
-from softmax_course.marking._outline import sign
-from softmax_course.marking._statements import Statement
+from softmax_course.marking._results import ADJUSTMENT
 from softmax_course.notebooks import cells as stored
 from softmax_course.notebooks import colab
+from softmax_course.notebooks.statements import Asked, Statement, row_of
 from softmax_course.shipped import NOTEBOOKS
 
-_COLUMNS = {"student", "total", "note"}
 
-
-@dataclass(frozen=True, eq=False)
 class Problem:
-    exercise: Exercise
-    name: str
-    number: str
-    question: str
-    revisit: str
-    keys: set[str]  # what a check may call it
-    variable: str  # that holds the answer
-    is_shared: bool  # as `answer` is, which holds the answers to several problems in turn
-    cell_id: str
-    blank: str  # its cell as it was handed out, if that is known
-    signs: set[str]  # the lines of prose that announce it
-    own_version: str  # the lesson's function for it
-
-    @property
-    def label(self) -> str:
-        return f"{self.number} · {tr(self.exercise.title)}"
+    def __init__(
+        self, exercise: Exercise, check: Asked, checks: list[Asked], editions: list[list[Cell]]
+    ) -> None:
+        """`checks` has one for each problem. The editions match cell for cell."""
+        place, cells = checks.index(check), editions[0]
+        before, after = checks[:place], checks[place + 1 :]
+        self.exercise, self.name, self.variable = exercise, exercise.name, check.variable
+        # What a check may call it.
+        self.keys = {self.name} | {check.key} - {"", *(other.key for other in before + after)}
+        # As `answer` is, which holds the answers to several problems in turn.
+        self.is_shared = len({c.binding for c in checks if c.variable == self.variable}) > 1
+        self.cell = cells[check.binding.cell - 1]  # in which the answer goes
+        above, start = cells[: self.cell.number - 1], before[-1].binding.cell if before else 0
+        self.number = _number(above, tr(exercise.title)) or str(place + 1)
+        self.label = f"{self.number} · {tr(exercise.title)}"
+        prose = [cell.unfolded for cell in above if not cell.is_code and cell.unfolded]
+        self.question = re.sub(r"(?m)^#{1,6} .*", "", prose[-1]).strip() if prose else ""
+        self.revisit = _revisit(above)
+        # The lines of prose that announce it.
+        self.signs = {catalogue(each).get(exercise.title, exercise.title) for each in LANGUAGES}
+        self.signs |= {line for each in editions for line in _signs(each, start, len(above))}
+        below = cells[check.statement.cell : after[0].statement.cell if after else None]
+        version = next((cell.source for cell in below if "own-version" in cell.tags), "")
+        self.own_version = re.findall(r"(?m)^def (\w+)", version)[-1:]  # the lesson's function
 
     def __getstate__(self) -> dict[str, object]:
-        """An exercise cannot be pickled. In another process, `Assignment.declared` makes it."""
+        """An exercise cannot be pickled. In another process, `Assignment.declare` makes it."""
         return vars(self) | {"exercise": None}
 
 
-@dataclass(frozen=True, eq=False)
 class Assignment:
-    title: str
-    problems: list[Problem]
-    written: list[_written.Question]
-    cells: list[Cell]
-    handed_out: list[Cell]  # of every edition, and of its copy for Colab
-    printed: set[str]  # their text
-    given: dict[str, str]  # the syntax tree of each statement that is no answer, and its cell's id
-    imports: list[str]
-    path: Path
-    is_shipped: bool
+    def __init__(self, paths: list[Path], is_shipped: bool, language: str) -> None:
+        """There is a path for each edition. The first gives the wording."""
+        self.path, self.is_shipped, self.language = paths[0], is_shipped, language
+        contents = [_files.on_disk(path).read() for path in paths]
+        read = list(map(_cells, contents))
+        # After a teacher's edit, the other edition may no longer match cell for cell.
+        editions = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
+        self.cells, self.written = editions[0], _written.questions(editions)
+        self.title = next((h.lstrip("# ") for c in self.cells for h in c.headings), self.path.stem)
 
-    def declared(self) -> "Assignment":
-        row = [] if self.is_shipped else _declarations.row_of(self.cells)
-        own = {c.exercise.name: c.exercise for c in _declarations.asked(row, self.path.parent)}
-        made = [replace(p, exercise=(course.by_name() | own)[p.name]) for p in self.problems]
-        return replace(self, problems=made)
+        os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
+        exercises = _declarations.exercises(row := self._row(), self.path.parent)
+        set_language(language)  # their code may have chosen another
+        self.checked = [exercise.name for exercise in exercises.values()]
+        checks = _distinct(exercises)
+        self.problems = [Problem(exercises[check], check, checks, editions) for check in checks]
+        self.items = [each.name for each in self.problems] + [each.name for each in self.written]
+        if not self.items:
+            raise ValueError("It needs a line check(exercise, answer) for each problem.")
+        columns = list(map(_sheets.plain, ["student", *self.items, ADJUSTMENT, "total", "note"]))
+        if twice := [name for name in columns if columns.count(name) > 1]:
+            raise ValueError(f"marks.csv would have two columns {twice[0]!r}. Rename one.")
 
-    def homes(self, cells: Sequence[Cell]) -> dict[int, list[Problem]]:
+        variables, answer_cells = {c.variable for c in checks}, {c.binding.cell for c in checks}
+        answering = {s for s in row if s.cell in answer_cells or s.binds & variables}
+        # The syntax tree of each statement that is no answer, and its cell's id.
+        self.given = {ast.dump(s.node): self.cells[s.cell - 1].id for s in set(row) - answering}
+        self.imports = [ast.unparse(statement.node) for statement in row if statement.is_import]
+        # In a teacher's notebook, an answer may be the solution.
+        solved = set() if is_shipped else {self.cells[s.cell - 1].unfolded for s in answering}
+        read += [_for_colab(content, each) for content in contents for each in LANGUAGES]
+        self.handed_out = [c for cells in read for c in cells if c.unfolded not in solved]
+        self._printed = {cell.unfolded for cell in self.handed_out} | {""}
+
+    def declare(self) -> None:
+        own = {} if self.is_shipped else _declarations.exercises(self._row(), self.path.parent)
+        by_name = course.by_name() | {exercise.name: exercise for exercise in own.values()}
+        for problem in self.problems:
+            problem.exercise = by_name[problem.name]
+
+    def homes(self, cells: list[Cell]) -> dict[int, list[Problem]]:
         """The problems that each cell belongs to: by its checks, its id, or the heading above."""
         ours = {sign(line) for cell in self.handed_out for line in cell.headings}
         found, under = {}, list[Problem]()
@@ -75,14 +101,21 @@ class Assignment:
                 if (announced := [p for p in self.problems if line in p.signs]) or line in ours:
                     under = announced
             checked = [p for p in self.problems if p.keys & cell.as_code.checks]
-            by_id = [p for p in self.problems if cell.id and cell.id == p.cell_id]
+            by_id = [p for p in self.problems if cell.id and cell.id == p.cell.id]
             found[cell.number] = checked or by_id or under
         return found
 
-    def changed(self, cells: Sequence[Cell]) -> list[Cell]:
+    def changed(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those that a student wrote or edited."""
         ours = {"own-version", "stand-in"}  # the second is the `check` of a copy from --hand-out
-        return [c for c in cells if c.unfolded not in self.printed and not c.tags & ours]
+        return [c for c in cells if c.unfolded not in self._printed and not c.tags & ours]
+
+    def blank(self, problem: Problem) -> str:
+        """Its cell as it was handed out, if that is known."""
+        return problem.cell.unfolded if self.is_shipped else ""
+
+    def _row(self) -> list[Statement]:
+        return row_of((cell.number, cell.source) for cell in self.cells if cell.is_code)
 
 
 def shipped(language: str = "en") -> dict[str, Path]:
@@ -93,104 +126,68 @@ def shipped(language: str = "en") -> dict[str, Path]:
 
 def load(name: str, language: str) -> Assignment:
     """`name` is a lesson's number, a problem set's name, or the path of a notebook."""
-    key = name.lower().zfill(2)
-    if is_shipped := key in shipped():
-        others = [other for other in LANGUAGES if other != language]
-        paths = [shipped(each)[key] for each in (language, *others) if key in shipped(each)]
-    elif (path := Path(name).expanduser()).is_file() and path.suffix.lower() != ".zip":
-        paths = [path.resolve()]
-    else:
-        known = " ".join(shipped())
+    key, path = name.lower().zfill(2), Path(name).expanduser().resolve()
+    languages = sorted(LANGUAGES, key=lambda each: each != language)
+    paths = [shipped(each)[key] for each in languages if key in shipped(each)]
+    if not paths and (not path.is_file() or path.suffix.lower() == ".zip"):
+        ours = " ".join(shipped())
         raise ValueError(
-            f"there is no assignment {name}. Give a notebook's path, or one of {known}."
+            f"there is no assignment {name}. Give a notebook's path, or one of {ours}."
         )
     try:
-        return _from_notebooks(paths, is_shipped, language)
+        return Assignment(paths or [path], bool(paths), language)
     except ValueError as error:
         raise ValueError(f"the assignment {name} cannot be used. {error}") from error
 
 
-def _from_notebooks(paths: list[Path], is_shipped: bool, language: str) -> Assignment:
-    contents = [_files.on_disk(path).read() for path in paths]
-    read = [[replace(cell, saved={}) for cell in _notebook.read(each)] for each in contents]
-    # After a teacher's edit, the other edition may no longer match cell for cell.
-    editions = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
-    row = _declarations.row_of(editions[0])
-    os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
-    asked = _distinct(_declarations.asked(row, paths[0].parent))
-    set_language(language)  # their code may have chosen another
-    written = _written.questions(editions)
-    if not asked and not written:
-        raise ValueError("It needs a line check(exercise, answer) for each problem, and has none.")
-
-    title = next((h.lstrip("# ") for cell in editions[0] for h in cell.headings), paths[0].stem)
-    problems = [_problem(place, asked, row, editions, title) for place in range(len(asked))]
-    variables, answer_cells = {c.variable for c in asked}, {c.binding.cell for c in asked}
-    given = [s for s in row if s.cell not in answer_cells and not s.binds & variables]
-    # In a teacher's notebook, an answer may be the solution.
-    solved = set() if is_shipped else {s.cell.unfolded for s in set(row) - set(given)}
-    cells = [*chain(*read), *(cell for each in contents for cell in _for_colab(each))]
-    handed_out = [cell for cell in cells if not cell.is_code or cell.unfolded not in solved]
-    return Assignment(
-        title,
-        problems if is_shipped else [replace(problem, blank="") for problem in problems],
-        written,
-        editions[0],
-        handed_out,
-        printed={cell.unfolded for cell in handed_out} | {""},
-        given={ast.dump(statement.node): statement.cell.id for statement in given},
-        imports=[ast.unparse(statement.node) for statement in row if statement.is_import],
-        path=paths[0],
-        is_shipped=is_shipped,
-    )
+def sign(line: str) -> str:
+    """A heading without its number, which another release may have changed."""
+    return line.partition("·")[2].strip() or line
 
 
-def _for_colab(content: bytes) -> Iterator[Cell]:
-    for language in LANGUAGES:
-        colab.adapt(notebook := stored.parse(content), "", language)
-        yield from (replace(cell, saved={}) for cell in _notebook.cells_of(notebook))
+def _cells(content: bytes) -> list[Cell]:
+    return [replace(cell, saved={}) for cell in _notebook.read(content)]
 
 
-def _problem(
-    place: int, asked: list[Asked], row: list[Statement], editions: list[list[Cell]], title: str
-) -> Problem:
-    exercise, start, key, variable, binding = asked[place]
-    above = editions[0][: binding.cell.number - 1]
-    last = asked[place - 1].binding.cell.number if place else 0
-    signs = {line for cells in editions for line in _outline.signs(cells, last, len(above))}
-    end = asked[place + 1].place if place + 1 < len(asked) else len(row)
-    return Problem(
-        exercise,
-        exercise.name,
-        _outline.number(above, tr(exercise.title)) or str(place + 1),
-        _outline.question(above),
-        _outline.revisit(above, title),
-        keys={exercise.name, key} if sum(c.key == key for c in asked) == 1 else {exercise.name},
-        variable=variable,
-        is_shared=any(c.variable == variable and c.binding is not binding for c in asked),
-        cell_id=binding.cell.id,
-        blank=binding.cell.unfolded,
-        signs=signs | {catalogue(each).get(exercise.title, exercise.title) for each in LANGUAGES},
-        own_version=_own_version(row[start:end]),
-    )
+def _for_colab(content: bytes, language: str) -> list[Cell]:
+    colab.adapt(notebook := stored.parse(content), "", language)
+    return _cells(stored.dump(notebook))
 
 
-def _distinct(checks: list[Asked]) -> list[Asked]:
-    """Each exercise once, with the check that shows where its answer goes."""
-    found: dict[str, Asked] = {}
-    for check in checks:
-        exercise = check.exercise
+def _distinct(exercises: dict[Asked, Exercise]) -> list[Asked]:
+    """One check for each exercise: the first that shows where its answer goes."""
+    found: dict[tuple[str, str], Asked] = {}
+    for check, exercise in exercises.items():
         if isinstance(exercise, Code):
             right_results(exercise)  # a fault here is the teacher's, and must cost no marks
-        first = found.setdefault(exercise.name, check)
-        if exercise.name in _COLUMNS or first.exercise.title != exercise.title:
-            raise ValueError(f"marks.csv would have two columns {exercise.name!r}. Rename one.")
+        first = found.setdefault((exercise.name, exercise.title), check)
         if check.variable and not first.variable:
-            found[exercise.name] = check
+            found[exercise.name, exercise.title] = check
     return list(found.values())
 
 
-def _own_version(after: list[Statement]) -> str:
-    own = [s for s in after if "own-version" in s.cell.tags]
-    nodes = [s.node for s in own if s.cell is own[0].cell]
-    return next((node.name for node in reversed(nodes) if isinstance(node, ast.FunctionDef)), "")
+def _number(above: list[Cell], title: str) -> str:
+    """The 3.4 of "Exercise 3.4 · Title", if the heading is the problem's own."""
+    heading = next((cell.headings[-1] for cell in reversed(above) if cell.headings), "")
+    found = re.search(r"\d+(?:\.\d+)?", heading.partition("·")[0].replace(title, ""))
+    return found[0] if found and ("·" in heading or title in heading) else ""
+
+
+def _revisit(above: list[Cell]) -> str:
+    """The lesson that the question links to, or else the title and section that it stands under."""
+    start = max((i for i, cell in enumerate(above) if cell.headings), default=0)
+    prose = "\n".join(cell.unfolded for cell in above[start:] if not cell.is_code)
+    if links := re.findall(r"\[([^\]\n]+)\]\([^)\n]*\.ipynb[^)\n]*\)", prose):
+        return "; ".join(dict.fromkeys(links))
+    headings = [heading for cell in above for heading in cell.headings]
+    sections = [heading[3:] for heading in headings if heading.startswith("## ")]
+    return f"{headings[0].lstrip('# ')} › {sections[-1]}" if sections else ""
+
+
+def _signs(cells: list[Cell], start: int, end: int) -> set[str]:
+    """The last heading in this stretch, and the question's first line if no other cell has it."""
+    prose = [cell for cell in cells[start:end] if not cell.is_code and cell.first_line]
+    headings = [heading for cell in prose for heading in cell.headings]
+    lines = [cell.first_line for cell in cells]
+    opening = [cell.first_line for cell in prose[-1:] if lines.count(cell.first_line) == 1]
+    return set(map(sign, headings[-1:] + opening))

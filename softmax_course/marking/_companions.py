@@ -6,9 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from softmax_course.marking import _files
+from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._files import MEGABYTE, Entry, Unreadable
 
 MOST_BYTES = 200 * MEGABYTE
+
+
+def teachers(assignment: Assignment, but: list[Path]) -> list[Entry]:
+    home = assignment.path.parent
+    spare = {path.name for path in but if path.parent == home}
+    near = () if assignment.is_shipped else _files.on_disk(home).children()
+    code = "\n".join(cell.source for cell in assignment.cells if cell.is_code)
+    return named((entry for entry in near if entry.name not in spare), code)
 
 
 def named(neighbours: Iterable[Entry], code: str) -> list[Entry]:

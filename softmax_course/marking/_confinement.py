@@ -11,7 +11,6 @@ import site
 import struct
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -55,15 +54,15 @@ def protection() -> str:
     )
 
 
-def confine(folder: Path, private: Sequence[Path]) -> None:
-    """For good, and for the threads that start later. `private` is never part of the software."""
-    readable = list(_without(_software(), private))
+def confine(folder: Path) -> None:
+    """For good, and for the threads that start later."""
     if _rights()[0]:
-        _landlock(folder, readable)
-    _hook(folder, readable)
+        _landlock(folder, software())
+    _hook(folder, software())
 
 
-def _software() -> set[Path]:
+@cache
+def software() -> set[Path]:
     """Not an environment's or a clone's whole folder, in which a teacher may keep anything."""
     places = [*map(sysconfig.get_path, ("stdlib", "platstdlib")), *site.getsitepackages()]
     places += [entry for entry in sys.path if entry.endswith("-packages")]
@@ -71,14 +70,6 @@ def _software() -> set[Path]:
     places += [os.path.join(p, name) for p in (sys.prefix, sys.base_prefix) for name in libraries]
     found = {Path(place).resolve() for place in places + _SYSTEM} | {*CODE, DATA, EXERCISES}
     return set(filter(os.path.exists, found - {Path(sys.prefix).resolve()}))
-
-
-def _without(places: Iterable[Path], private: Sequence[Path]) -> Iterator[Path]:
-    for place in (place for place in places if place not in private):
-        if any(path.is_relative_to(place) for path in private):
-            yield from _without((p for p in place.iterdir() if not p.is_symlink()), private)
-        else:
-            yield place
 
 
 def _call(number: int, *arguments: int | bytes) -> int:
@@ -101,11 +92,11 @@ def _rights() -> tuple[int, ...]:
     return tuple(known)
 
 
-def _landlock(folder: Path, readable: list[Path]) -> None:
+def _landlock(folder: Path, readable: set[Path]) -> None:
     assert sys.platform == "linux"
     withheld = struct.pack("=3Q", *_rights())
     ruleset = _call(_CREATE_RULESET, withheld, len(withheld), 0)
-    rules = {path: _READ_FILE | _READ_FOLDER * path.is_dir() for path in readable}
+    rules = {path: _READ_FILE | (_READ_FOLDER if path.is_dir() else 0) for path in readable}
     rules[Path(os.devnull)] = _READ_FILE | _WRITE_FILE
     rules[folder] = _rights()[0] & ~(_EXECUTE | _MAKE_DEVICES)
     for path, rights in rules.items():
@@ -117,7 +108,7 @@ def _landlock(folder: Path, readable: list[Path]) -> None:
     os.close(ruleset)
 
 
-def _hook(folder: Path, readable: list[Path]) -> None:
+def _hook(folder: Path, readable: set[Path]) -> None:
     def spelt(path: Any) -> str:
         return os.path.join(os.path.normcase(os.path.realpath(os.fsdecode(path))), "")
 

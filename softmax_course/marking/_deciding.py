@@ -9,7 +9,7 @@ from softmax_course.checker.kinds import Code
 from softmax_course.checker.verdict import judge
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Problem
-from softmax_course.marking._results import BORROWED, UNRUN, Answer, shortened
+from softmax_course.marking._results import BORROWED, UNRUN, Answer, listed, shortened
 from softmax_course.marking._session import Attempt, Session
 
 LONGEST_CODE = 5000  # characters of one answer that the pages show
@@ -56,7 +56,7 @@ def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answ
     fault = session.faults[failed[-1]].text if failed else ""
     if attempt is None and fault:
         code = shortened(failed[-1].unfolded, LONGEST_CODE)
-        return Answer("wrong", UNRUN, fault, code, doubt=" ".join(fault.split()))
+        return replace(Answer.wrong(UNRUN, fault), text=code, doubt=" ".join(fault.split()))
     if attempt is None:
         return Answer(doubt=_why_absent(session, problem))
 
@@ -65,36 +65,36 @@ def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answ
         text = tr(
             "The answer is taken from the declaration of the exercise. The task is to work it out."
         )
-        answer = Answer("wrong", BORROWED, text)
+        answer = Answer.wrong(BORROWED, text)
     elif answer.status == "wrong" and cause:
-        answer = Answer("wrong", UNRUN, cause)
+        answer = Answer.wrong(UNRUN, cause)
     doubt = " ".join((_doubt(session, attempt, answer) or fault).split())
     code, remark = _code(session, attempt), _remark(session, attempt)
-    return replace(answer, code=code, remark=remark, doubt=doubt)
+    return replace(answer, text=code, remark=remark, doubt=doubt)
 
 
 def _why_absent(session: Session, problem: Problem) -> str:
     """Nothing, if the blank was left as it was, with none of the student's words near it."""
     blanks = {attempt.cell.number for attempt in session.attempts(problem)}
     near = [cell for cell in session.cells if problem in session.homes[cell.number]]
-    words = set(problem.blank.split())
+    words = set((blank := session.assignment.blank(problem)).split())
     own = [c for c in session.assignment.changed(near) if not words.issuperset(c.source.split())]
-    own = [c for c in own if problem.blank or c.number not in blanks]  # a teacher's is not known
+    own = [c for c in own if blank or c.number not in blanks]  # a teacher's is not known
     if own:
         text = tr("No answer was found, but the student wrote in cell {}.")
-        return text.format(", ".join(str(cell.number) for cell in own[:10]))
+        return text.format(listed([str(cell.number) for cell in own]))
     text = tr("No cell was found for it. It was deleted, or the copy is from another release.")
-    return "" if blanks or any(cell.unfolded == problem.blank != "" for cell in near) else text
+    return "" if blanks or any(cell.unfolded == blank != "" for cell in near) else text
 
 
 def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
     if answer.status == "correct":
         return ""
     if answer.mistake in (UNRUN, BORROWED, "endless_loop", "unknown_name"):
-        return answer.message if answer.mistake == UNRUN else answer.finding
-    if error := _OF_THIS_MACHINE.search(answer.message):
+        return f"{answer.finding} {answer.evidence}" if answer.mistake == UNRUN else answer.finding
+    if error := _OF_THIS_MACHINE.search(f"{answer.finding}\n{answer.evidence}"):
         return error[0]
-    for cell in session.assignment.changed(list(session.faults)):
+    for cell in session.assignment.changed(session.faults):
         if attempt.problem in session.homes[cell.number] and cell.number < attempt.cell.number:
             return session.faults[cell].text
     if not attempt.is_checked and session.assignment.is_shipped:  # a teacher's copy may have none
@@ -118,7 +118,7 @@ def _remark(session: Session, attempt: Attempt) -> str:
 
 def _code(session: Session, attempt: Attempt) -> str:
     """The student's cells that it rests on, and those between them under its heading."""
-    used = {s.cell.number for s in attempt.basis if not s.is_given and not s.is_import}
+    used = {s.cell for s in attempt.basis if not s.is_given and not s.is_import}
     between = session.cells[min(used, default=attempt.cell.number) : attempt.cell.number]
     used |= {c.number for c in between if c.is_code and attempt.problem in session.homes[c.number]}
     cells = [session.cells[number - 1].as_code for number in sorted(used)]
@@ -134,7 +134,7 @@ def _peeks(attempt: Attempt) -> bool:
 
 def _traced(session: Session, attempt: Attempt, answer: Answer, earlier: list[Attempt]) -> Answer:
     """A slip is inherited if the answer comes right once the earlier wrong ones are put right."""
-    own = {s for s in attempt.basis if s.is_function and not s.is_given}
+    own = {s for s in attempt.basis if isinstance(s.node, ast.FunctionDef) and not s.is_given}
     sharing = [other.problem for other in earlier if own.intersection(other.basis)]
     if not sharing or answer.mistake == BORROWED:
         return answer

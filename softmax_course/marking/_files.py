@@ -2,17 +2,18 @@
 
 import io
 import os
+import re
+import time
 import unicodedata
-import zipfile
 import zlib
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
+from zipfile import BadZipFile, ZipFile
 
 from softmax_course.language import tr
 
@@ -42,7 +43,8 @@ class Entry:
     def children(self) -> "tuple[Entry, ...]":
         with _reading():
             found = self.list() if self.list else ()
-        return tuple(child for child in found if not _is_litter(child.name))
+        shown = (child for child in found if not child.name.startswith((".", "~$")))
+        return tuple(child for child in shown if child.name.lower() not in _LITTER)
 
     def read(self, limit: int = LARGEST_FILE) -> bytes:
         if self.size > limit:
@@ -64,8 +66,7 @@ def on_disk(path: Path, encoding: str = "utf-8") -> Entry:
     if path.suffix.lower() == ".zip":
         return Entry(name, list=lambda: _archive(path, encoding))
     status = path.stat()
-    modified = datetime.fromtimestamp(max(status.st_mtime, 0))
-    moment = (*modified.timetuple()[:6], modified.microsecond)
+    moment = (*time.localtime(max(status.st_mtime, 0))[:6], status.st_mtime_ns)  # as in a zip
     return Entry(name, lambda: path.open("rb"), None, status.st_size, moment)
 
 
@@ -108,44 +109,29 @@ def _folder(path: Path, encoding: str) -> tuple[Entry, ...]:
     return tuple(on_disk(p, encoding) for p in plain if p.is_file() or p.is_dir())
 
 
-def _archive(source: Path | IO[bytes], encoding: str) -> tuple[Entry, ...]:
-    archive = zipfile.ZipFile(source)  # it closes when its last entry is dropped
-    tree: dict[str, Any] = {}
+def _archive(source: Path | Entry, encoding: str) -> tuple[Entry, ...]:
+    # It closes when its last entry is dropped.
+    archive = ZipFile(source if isinstance(source, Path) else io.BytesIO(source.read(MOST_ZIPPED)))
+    folders: dict[tuple[str, ...], dict[str, Entry]] = defaultdict(dict)
+
+    def members(*way: str) -> tuple[Entry, ...]:
+        return tuple(entry for _, entry in sorted(folders[way].items()))
+
     for member in archive.infolist():
         name = member.orig_filename
         if not member.flag_bits & 0x800:  # the flag for UTF-8, which many programs leave out
             name = name.encode("cp437").decode(encoding, "surrogateescape")
-        name = name.replace("\\", "/")
-        parts = [_printable(part) for part in name.split("/") if part.strip(". ")]
-        file = parts.pop() if parts and not name.endswith("/") else None
-        folder = tree
-        for part in parts[: DEEPEST + 1]:
-            folder = folder.setdefault(part + "/", {})
+        way = [_printable(part) for part in re.split(r"[/\\]", name) if part.strip(". ")]
+        file, way = way.pop() if way and name[-1] not in "/\\" else "", way[: DEEPEST + 1]
+        for depth, part in enumerate(way):
+            inside = partial(members, *way[: depth + 1])
+            folders[tuple(way[:depth])][part + "/"] = Entry(part, list=inside)
+        entry = Entry(file, partial(archive.open, member), None, member.file_size, member.date_time)
+        if file.lower().endswith(".zip"):
+            entry = Entry(file, list=partial(_archive, entry, encoding), size=entry.size)
         if file:
-            folder[file] = member
-    return _members(archive, tree, encoding)
-
-
-def _members(archive: zipfile.ZipFile, tree: dict[str, Any], encoding: str) -> tuple[Entry, ...]:
-    found = []
-    for name, content in sorted(tree.items()):
-        if isinstance(content, dict):
-            found.append(Entry(name[:-1], list=partial(_members, archive, content, encoding)))
-            continue
-        file = Entry(
-            name, partial(archive.open, content), None, content.file_size, content.date_time
-        )
-        inner = Entry(name, list=partial(_inner_archive, file, encoding), size=file.size)
-        found.append(inner if name.lower().endswith(".zip") else file)
-    return tuple(found)
-
-
-def _inner_archive(file: Entry, encoding: str) -> tuple[Entry, ...]:
-    return _archive(io.BytesIO(file.read(MOST_ZIPPED)), encoding)
-
-
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _LITTER
+            folders[tuple(way)][file] = entry
+    return members()
 
 
 def _printable(name: str) -> str:
@@ -166,5 +152,5 @@ def _reading() -> Iterator[None]:
         raise Unreadable(tr("The zip uses a compression that Python cannot read.")) from None
     except RuntimeError:
         raise Unreadable(tr("The zip needs a password.")) from None
-    except (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error):
+    except (OSError, EOFError, UnicodeError, BadZipFile, zlib.error):
         raise Unreadable(tr("It is damaged or cut short.")) from None

@@ -9,7 +9,7 @@ from softmax_course.marking import _sheets
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._marks import Marked
 
-FILE = "gradebook.csv"
+GRADEBOOK = "gradebook.csv"
 
 _PARTICIPANT = re.compile(r"[^\W\d]{2}\D+(\d+)")  # Moodle's "Participant 501", in any language
 _COLUMN_ID = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)\s*$")  # after Canvas's or Blackboard's title
@@ -45,7 +45,7 @@ class Gradebook:
             _put(self._header, found[0], _sheets.as_text(column))
         if len(found) != 1:
             listed = "".join(f"\n{i:4}  {title}" for i, title in enumerate(self._header, start=1))
-            new = " A new title adds a column." * is_roster
+            new = " A new title adds a column." if is_roster else ""
             raise ValueError(
                 f"which column of {path} is for this assignment? Give its title or its number "
                 f"after --column.{new}{listed}"
@@ -56,10 +56,10 @@ class Gradebook:
         """The filled file, and what the teacher should know of it."""
         row_of, filled, unmatched, unmarked = self._match(students), 0, [], []
         for each in students:
-            if not (row := row_of.get(each.result.student)):
-                unmatched.append(each.result.student)
+            if not (row := row_of.get(each.name)):
+                unmatched.append(each.name)
             elif not each.has_mark:
-                unmarked.append(each.result.student)
+                unmarked.append(each.name)
             else:
                 decimal = "," if self._sheet.delimiter == ";" else "."
                 _put(row, self._column, _sheets.figure(each.total).replace(".", decimal))
@@ -80,15 +80,15 @@ class Gradebook:
                 f"That column is out of {theirs:g}, and these marks are out of {most:g}. Change it "
                 "on the platform, or change in review.csv what the problems are worth."
             )
-        start = BOM_UTF8 * self._sheet.content.startswith(BOM_UTF8)
+        start = BOM_UTF8 if self._sheet.content.startswith(BOM_UTF8) else b""
         return start + self._sheet.lines(self._sheet.rows), said
 
     def _match(self, students: list[Marked]) -> dict[str, list[str]]:
         """By the platform's id. In a roster, by the column that has the most ids or names."""
         by_id, owners = self._ids is not None, defaultdict(set)
         for each in students:
-            for text in [*each.record.ids, *[each.result.student] * (not by_id)]:
-                owners[_sheets.key(text)].add(each.result.student)
+            for text in each.student.ids if by_id else [*each.student.ids, each.name]:
+                owners[_sheets.key(text)].add(each.name)
 
         def by(column: int) -> dict[str, list[str]]:
             found = defaultdict(list)

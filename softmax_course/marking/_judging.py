@@ -2,41 +2,34 @@
 
 import gc
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import CodeType, FunctionType
 
 from softmax_course.checker import checking
 from softmax_course.checker.borrowing import first_given, forbidden
-from softmax_course.checker.kinds import Case, Code
+from softmax_course.checker.kinds import Code
 from softmax_course.checker.running import attempt, result
 from softmax_course.checker.values import same
 from softmax_course.checker.verdict import Feedback, judge
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Problem
-from softmax_course.marking._statements import GIVEN
 from softmax_course.notebooks import handout
+from softmax_course.notebooks.statements import GIVEN
 from softmax_course.shipped import CODE, EXERCISES, PACKAGES
-
-_GUARDED = ("builtins", "numpy", *PACKAGES)
 
 
 class Judge:
-    """`modules` are the paths of the teacher's own."""
-
-    def __init__(self, modules: Collection[str]) -> None:
+    def __init__(self, check: Callable[..., Feedback], lent: list[str]) -> None:
+        """`check` takes the place of the course's. `lent` has the paths of the teacher's files."""
         self.references: set[CodeType] = set()  # of the exercises that the notebook declares
-        self._given = (*map(str, [*CODE, EXERCISES]), GIVEN, handout.FILE_NAME, *modules)
-        self._saved: list[tuple[dict[str, object], dict[str, object]]] = []
-
-    def take_over(self, check: Callable[..., Feedback]) -> None:
-        """Put `check` in the place of the course's, and remember how the modules stand."""
-        original = checking.check
+        self._given = (*map(str, [*CODE, EXERCISES]), GIVEN, handout.FILE_NAME, *lent)
+        self._saved, original = [], checking.check
         for name, module in list(sys.modules.items()):
-            if name.partition(".")[0] in _GUARDED:
-                names = vars(module)
-                names |= {"check": check} if names.get("check") is original else {}
-                self._saved.append((names, dict(names)))
+            if name.partition(".")[0] in ("builtins", "numpy", *PACKAGES):
+                if vars(module).get("check") is original:
+                    vars(module)["check"] = check
+                self._saved.append((vars(module), dict(vars(module))))
 
     def restore(self) -> None:
         """A slip such as `np.max = 3` must not reach the checker."""
@@ -59,7 +52,7 @@ class Judge:
         """
         if text := forbidden(exercise, called, self.is_given):
             return text
-        name = first_given([problem.own_version], called, self.is_given)
+        name = first_given(problem.own_version, called, self.is_given)
         name = name or _solver(exercise, list(filter(self.is_given, called)))
         text = tr(
             "The result comes from {}, which was given to you. The task is to write your own."
@@ -71,11 +64,7 @@ def _solver(exercise: Code, given: list[CodeType]) -> str:
     passed = [a for case in exercise.cases for a in case.arguments if isinstance(a, FunctionType)]
     for function in gc.get_referrers(*given) if given else ():
         if isinstance(function, FunctionType) and function not in passed:
-            if all(_solves(function, exercise, case) for case in exercise.cases):
+            wanted = ((c, result(exercise.reference, c.arguments)) for c in exercise.cases)
+            if all(same(attempt(function, c.arguments).value, w, c.within) for c, w in wanted):
                 return function.__name__
     return ""
-
-
-def _solves(function: FunctionType, exercise: Code, case: Case) -> bool:
-    wanted = result(exercise.reference, case.arguments)
-    return same(attempt(function, case.arguments).value, wanted, case.within)

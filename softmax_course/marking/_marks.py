@@ -1,140 +1,116 @@
 """Points: the marker's verdicts, with what the teacher typed in review.csv laid over them."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from softmax_course.language import tr
-from softmax_course.marking import _sheets, _summary
-from softmax_course.marking._records import ADJUSTMENT, Class, Record
-from softmax_course.marking._results import Result
+from softmax_course.marking import _sheets
+from softmax_course.marking._assignment import Assignment, Problem
+from softmax_course.marking._results import ADJUSTMENT, BORROWED, UNRUN, Answer
 from softmax_course.marking._review import EVERYONE, Review
+from softmax_course.marking._students import Student
 
 
-@dataclass(frozen=True)
 class Mark:
-    points: float
-    is_teachers: bool
-    comments: list[str]
-    reason: str  # why the teacher should look at it, if they should
-    is_waiting: bool  # nobody has decided it
-    warning: str  # about the points that the teacher gave
+    def __init__(self, student: Student, item: str, worth: float | None, review: Review) -> None:
+        self.answer = answer = student.result.answer(item)
+        own, general = review.get(student.name, item), review.get(EVERYONE, item)
+        credit = review.get(EVERYONE, f"{item}:{answer.mistake or ''}")
+        self.comments = general.comments + credit.comments + own.comments
+        self.is_teachers = own.points is not None
+        if item == ADJUSTMENT:
+            self.points = (own.points or 0) + (general.points or 0)
+            is_open = not student.result.answers
+        else:
+            earned = worth if answer.status == "correct" else credit.points
+            self.points = (own.points if self.is_teachers else earned) or 0
+            is_open = bool(answer.doubt) or answer.is_written
+        self.is_waiting = is_open and not self.is_teachers  # nobody has decided it
+        self.warning = ""  # about the points that the teacher gave
+        if item in student.reviewed and student.reviewed[item][1] != student.result.digest(item):
+            text = tr("The answer has changed since you filled in its row, which still counts.")
+            self.warning = text
+        elif worth is not None and not 0 <= self.points <= worth:
+            text = tr("It has {} points, and is worth {}.")
+            self.warning = text.format(f"{self.points:g}", f"{worth:g}")
 
 
-@dataclass(frozen=True)
 class Marked:
-    record: Record
-    marks: dict[str, Mark]  # by item
-
-    @property
-    def result(self) -> Result:
-        return self.record.result
-
-    @property
-    def total(self) -> float:
-        return round(sum(mark.points for mark in self.marks.values()), 4)
-
-    @property
-    def waiting(self) -> list[str]:
-        return [item for item, mark in self.marks.items() if mark.is_waiting]
-
-    @property
-    def warnings(self) -> list[str]:
-        return [f"{item}: {mark.warning}" for item, mark in self.marks.items() if mark.warning]
-
-    @property
-    def concerns(self) -> list[str]:
-        """What the teacher has yet to look at, apart from the ordinary written answers."""
-        found = []
-        for item, mark in self.marks.items():
-            if not mark.is_teachers and mark.reason not in ("", tr("A written answer.")):
-                found += self.result.concerns if item == ADJUSTMENT else [f"{item}: {mark.reason}"]
-        return found + self.warnings
-
-    @property
-    def has_mark(self) -> bool:
-        is_read = self.result.file or not self.record.has_answers
-        return bool(is_read) or any(mark.is_teachers for mark in self.marks.values())
+    def __init__(self, student: Student, marks: dict[str, Mark]) -> None:
+        self.student, self.name, self.result, self.marks = (
+            student,
+            student.name,
+            student.result,
+            marks,
+        )
+        self.total = round(sum(mark.points for mark in marks.values()), 4)
+        self.has_mark = bool(self.result.answers) or any(m.is_teachers for m in marks.values())
+        self.waiting = [item for item, mark in marks.items() if mark.is_waiting]
+        self.warnings = [f"{item}: {mark.warning}" for item, mark in marks.items() if mark.warning]
+        self.concerns = self.warnings[:]  # what the teacher has yet to look at
+        for item, mark in marks.items():
+            if mark.answer.doubt and not mark.is_teachers:
+                named = [f"{item}: {mark.answer.doubt}"]
+                self.concerns += self.result.concerns if item == ADJUSTMENT else named
 
 
-def remember(known: Class, review: Review) -> None:
-    """Tie each row that is new or edited to the answer that is on the pages now."""
-    for name, record in known.records.items():
-        for item in known.items:
-            typed = review.get(name, item)
-            text = repr([typed.points, *map(_sheets.plain, [*typed.comments, typed.reason])])
-            if typed.points is None and not typed.comments:
-                record.reviewed.pop(item, None)
-            elif record.reviewed.get(item, [""])[0] != text:
-                record.reviewed[item] = [text, known.digest(record.result, item)]
+class Shared(NamedTuple):
+    """A diagnosis, and the students who got it in the same words."""
+
+    problem: Problem
+    students: list[str]
+    example: Answer
 
 
 class Scheme:
     """What each item is worth, and so each student's marks."""
 
-    def __init__(self, known: Class, review: Review) -> None:
-        self.known, self._review = known, review
-        # A written question's worth is unknown, unless the teacher or its guide's table states it.
-        self._stated: dict[str, float | None] = {p.name: 1 for p in known.assignment.problems}
-        for item, question in zip(known.written, known.assignment.written, strict=True):
-            total = re.search(r"\((\d+) in all\)|（共 (\d+) 分）", question.guide)
-            self._stated[item] = float(total[1] or total[2]) if total else None
+    def __init__(self, assignment: Assignment, students: Iterable[Student], review: Review) -> None:
+        self.assignment, self.items = assignment, [*assignment.items, ADJUSTMENT]
+        self._stated: dict[str, float | None] = {p.name: 1 for p in assignment.problems}
+        self._stated |= {question.name: question.worth for question in assignment.written}
         typed = {item: review.get(EVERYONE, item).points for item in self._stated}
         self.worth = self._stated | {item: p for item, p in typed.items() if p is not None}
         is_known = None not in self.worth.values()
         self.most = round(sum(filter(None, self.worth.values())), 4) if is_known else None
         self.students = [
-            Marked(record, {item: self._mark(record, item) for item in known.items})
-            for _, record in sorted(known.records.items(), key=lambda pair: pair[0].casefold())
+            Marked(each, {i: Mark(each, i, self.worth.get(i), review) for i in self.items})
+            for each in sorted(students, key=lambda each: each.name.casefold())
         ]
+        self.marked = [each for each in self.students if each.result.file]
 
-    @property
-    def columns(self) -> list[str]:
-        """The problems, and each other item once the teacher has given points for it."""
-        used = {i for s in self.students for i, m in s.marks.items() if m.is_teachers or m.points}
-        used |= {problem.name for problem in self.known.assignment.problems}
-        return [item for item in self.known.items if item in used]
+    def diagnoses(self) -> list[Shared]:
+        """The commonest first. Those of a problem that name no mistake are counted as one.
+
+        Code that does not run, is not the student's or inherits a slip shows no mistake of its own.
+        """
+        groups: dict[tuple[Problem, str], dict[str, Answer]] = defaultdict(dict)
+        for problem in self.assignment.problems:
+            for each in self.marked:
+                answer = each.marks[problem.name].answer
+                is_telling = answer.mistake not in (UNRUN, BORROWED) and not answer.cause
+                if answer.status == "wrong" and is_telling:
+                    groups[problem, answer.finding if answer.mistake else ""][each.name] = answer
+        shared = [
+            Shared(problem, list(group), min(group.values(), key=lambda answer: len(answer.text)))
+            for (problem, _), group in groups.items()
+        ]
+        return sorted(shared, key=lambda each: -len(each.students))
 
     def to_review(self) -> Iterator[tuple[str, str, str]]:
         """The student, item and reason of each row that review.csv should have."""
         for item, points in self._stated.items():
             text = tr("What it is worth. If empty, {}.") if points else tr("What it is worth.")
             yield EVERYONE, item, text.format(_sheets.figure(points or 0))
-        results = [each.result for each in self.students]
-        named, _ = _summary.diagnoses(self.known.assignment.problems, results)
-        for item, finding in {shared.item: shared.example.finding for shared in named}.items():
-            yield EVERYONE, item, tr("The credit for this mistake: {}").format(finding)
-        for item in self.known.items:
+        for problem, _, example in self.diagnoses():
+            if example.mistake:
+                text = tr("The credit for this mistake: {}").format(example.finding)
+                yield EVERYONE, f"{problem.name}:{example.mistake}", text
+        for item in self.items:
             for each in self.students:
-                late = tr("Canvas marks this as late.") * (each.record.late and item == ADJUSTMENT)
-                if reason := f"{each.marks[item].reason} {late}".strip():
-                    yield each.result.student, item, reason
-
-    def _mark(self, record: Record, item: str) -> Mark:
-        result, worth = record.result, self.worth.get(item)
-        own, general = self._review.get(result.student, item), self._review.get(EVERYONE, item)
-        comments, points, warning = general.comments, 0.0, ""
-        if answer := result.answers.get(item):
-            reason, is_open = answer.doubt, bool(answer.doubt)
-            if answer.status == "correct":
-                points = worth or 0
-            elif answer.mistake:
-                credit = self._review.get(EVERYONE, f"{item}:{answer.mistake}")
-                comments, points = comments + credit.comments, credit.points or 0
-        elif item == ADJUSTMENT:
-            reason, is_open = " ".join(result.concerns), record.has_answers and not result.file
-        else:
-            place = self.known.written.index(item)
-            ordinary = tr("A written answer.") if result.written[place] else ""
-            reason = result.written_doubts.get(place, ordinary)
-            is_open = bool(reason)
-
-        points = points if own.points is None else own.points
-        points += (general.points or 0) if item == ADJUSTMENT else 0
-        if item in record.reviewed and record.reviewed[item][1] != self.known.digest(result, item):
-            warning = tr("The answer has changed since you filled in its row, which still counts.")
-        elif worth is not None and not 0 <= points <= worth:
-            warning = tr("It has {} points, and is worth {}.").format(f"{points:g}", f"{worth:g}")
-        is_teachers = own.points is not None
-        is_waiting = is_open and not is_teachers
-        return Mark(points, is_teachers, comments + own.comments, reason, is_waiting, warning)
+                answer = each.marks[item].answer
+                if answer.doubt or answer.is_written:
+                    yield each.name, item, answer.doubt or tr("A written answer.")
+                if item == ADJUSTMENT and each.student.late:
+                    yield each.name, item, tr("Canvas marks this as late.")

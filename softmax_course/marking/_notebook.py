@@ -69,22 +69,23 @@ def may_be_notebook(file: Entry) -> bool:
         return False
 
 
+def is_kept(path: str) -> bool:
+    """True for the old file that `softmax-course --update` leaves beside the new."""
+    return path.rpartition("/")[2].startswith("before-update-")
+
+
 def read(content: bytes) -> list[Cell]:
     if not content.strip():
         raise Unreadable(tr("It is empty."))
     try:
-        notebook = stored.parse(content)
+        cells = stored.parse(content)["cells"]
     except ValueError:
         if b'"cells"' in content[:200]:
             raise Unreadable(tr("It is damaged or cut short.")) from None
         raise Unreadable(tr("It is not a notebook.")) from None
-    if len(notebook["cells"]) > MOST_CELLS:
+    if len(cells) > MOST_CELLS:
         raise Unreadable(tr("It has more than {} cells.").format(MOST_CELLS))
-    return cells_of(notebook)
-
-
-def cells_of(notebook: stored.Notebook) -> list[Cell]:
-    return [_cell(number, cell) for number, cell in enumerate(notebook["cells"], start=1)]
+    return [_cell(number, cell) for number, cell in enumerate(cells, start=1)]
 
 
 def _cell(number: int, cell: stored.Cell) -> Cell:

@@ -12,7 +12,7 @@ from softmax_course.marking import _files
 from softmax_course.notebooks.files import draft_of, sweep
 
 RECORD = ".softmax-mark"  # a line for each file that was written: {"version": 1, "sha256": ...}
-STUDENTS = "students"
+STUDENTS, MARKS = "students", "marks.csv"
 _VERSION = 1
 
 

@@ -1,4 +1,4 @@
-"""Start the process that marks one student, answer its requests, and hold it to the limits."""
+"""Start the process that marks one student, hold it to the limits, and leave nothing of it."""
 
 import json
 import os
@@ -9,11 +9,12 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, Queue
+from tempfile import mkdtemp
 from threading import Event, Thread
 from typing import IO, Any
 
@@ -33,10 +34,6 @@ _INHERITED = """PATH HOME LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH PYTHONPATH PYT
 PYTHONUSERBASE SYSTEMROOT WINDIR USERPROFILE APPDATA LOCALAPPDATA""".split()
 
 
-class CannotStart(RuntimeError):
-    """The process failed before any student's code ran, so no mark may depend on it."""
-
-
 class Halt(Exception):
     """The process was ended during `step`."""
 
@@ -48,7 +45,15 @@ class Halt(Exception):
 class Limits:
     seconds: float = 30  # of processor time, for one cell, and for judging one answer
     megabytes: int = 2000
-    private: tuple[Path, ...] = ()  # unreadable even if it lies among the installed software
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder. However the command ends, `_clean_up` outlives it."""
+    folder = Path(mkdtemp(prefix="softmax-mark-")).resolve()
+    words = [sys.executable, "-P", "-m", __name__, str(folder)]
+    with subprocess.Popen(words, stdin=subprocess.PIPE, start_new_session=True):
+        yield folder
 
 
 def run(folder: Path, serve: Callable[[str, Any], Any], limits: Limits, cancelled: Event) -> Any:
@@ -89,11 +94,11 @@ def run(folder: Path, serve: Callable[[str, Any], Any], limits: Limits, cancelle
                 watch.look(next_step=str(detail) if kind == "step" else kind)
             if kind == "done":
                 return detail
-            reply = None if kind == "step" else serve(kind, detail)
+            reply = serve(kind, detail)
             with suppress(OSError):  # it has died, as its next line will show
                 pickle.dump(reply, process.stdin)
                 process.stdin.flush()
-        raise CannotStart("cancelled")
+        raise Halt("", "cancelled")
     finally:
         with suppress(OSError):
             if sys.platform != "win32":
@@ -133,7 +138,7 @@ class _Watch:
         """Sleeping counts too. Waiting for a processor does not."""
         before, self._processor = self._processor, sum(process.cpu_times()[:2])
         is_asleep = not is_working and process.status() in _ASLEEP
-        self._used[self.step] += self._processor - before or _SLOW_POLL * is_asleep
+        self._used[self.step] += (self._processor - before) or (_SLOW_POLL if is_asleep else 0)
         self._looked = time.monotonic()
         if self.step and self._used[self.step] > self._limits.seconds:
             text = tr("The code was stopped after {:g} seconds. Does a loop in it never end?")
@@ -150,3 +155,16 @@ class _Watch:
         if size > MOST_WRITTEN * MEGABYTE:
             text = tr("The code was stopped because it wrote more than {} MB.")
             raise Halt(self.step, text.format(MOST_WRITTEN))
+
+
+def _clean_up(folder: str) -> None:
+    sys.stdin.read()  # nothing is written, so this returns when the command lets go, or dies
+    for process in psutil.process_iter(["cmdline"]):
+        if any(word.startswith(folder + os.sep) for word in process.info["cmdline"] or ()):
+            with suppress(psutil.Error):
+                process.kill()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    _clean_up(sys.argv[1])

@@ -1,51 +1,62 @@
 """What marking found for one student. It is small, so that a whole class's fits in memory."""
 
+import hashlib
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-Status = Literal["correct", "wrong", "not attempted"]
+from softmax_course.language import tr
+
 UNRUN, BORROWED = "does_not_run", "borrowed"  # mistakes that say nothing of what was understood
+ADJUSTMENT = "adjustment"  # the item that is about a whole submission
 
 
 def shortened(text: str, most: int) -> str:
-    return text[:most] + " […]" * (len(text) > most)
+    return text if len(text) <= most else f"{text[:most]} […]"
+
+
+def listed(names: list[str], most: int = 5, separator: str = ", ") -> str:
+    return separator.join(names if len(names) <= most else [*names[:most], "…"])
 
 
 @dataclass(frozen=True)
 class Answer:
-    status: Status = "not attempted"
+    status: Literal["correct", "wrong", "not attempted"] = "not attempted"
     mistake: str | None = None
-    message: str = ""  # lines after the first are evidence
-    code: str = ""
+    finding: str = ""
+    evidence: str = ""
+    text: str = ""  # the student's code, or their prose
+    pictures: list[str] = field(default_factory=list)  # as data: URLs
     remark: str = ""  # on how it was found
     doubt: str = ""  # why the teacher should look at it; empty if it was decided
     cause: str = ""  # the name of the earlier problem whose slip it inherits
+    is_written: bool = False  # and so for the teacher to mark
 
-    @property
-    def finding(self) -> str:
-        return self.message.partition("\n")[0]
-
-    @property
-    def evidence(self) -> str:
-        return self.message.partition("\n")[2]
-
-
-@dataclass(frozen=True)
-class Note:
-    text: str
-    needs_look: bool = True
+    @staticmethod
+    def wrong(mistake: str | None, message: str) -> "Answer":
+        finding, _, evidence = message.partition("\n")
+        return Answer("wrong", mistake, finding, evidence)
 
 
 @dataclass
 class Result:
-    student: str
-    answers: dict[str, Answer]  # by the problem's name
-    written: list[str]
-    file: str = ""  # empty if nothing could be marked
-    notes: list[Note] = field(default_factory=list)
-    written_doubts: dict[int, str] = field(default_factory=dict)  # by place in `written`
-    pictures: dict[int, list[str]] = field(default_factory=dict)  # likewise, as data: URLs
+    file: str = ""  # the notebook that was marked
+    answers: dict[str, Answer] = field(default_factory=dict)  # by item; none if it could not be
+    notes: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)  # the notes that need a look
 
-    @property
-    def concerns(self) -> list[str]:
-        return [note.text for note in self.notes if note.needs_look]
+    @staticmethod
+    def parse(fields: dict[str, Any]) -> "Result":
+        answers = {item: Answer(**each) for item, each in fields["answers"].items()}
+        return Result(fields["file"], answers, fields["notes"], fields["concerns"])
+
+    def answer(self, item: str) -> Answer:
+        if item == ADJUSTMENT:
+            return Answer(doubt=" ".join(self.concerns))
+        if self.answers and item not in self.answers:
+            return Answer(doubt=tr("This was not marked in their run. Mark them again."))
+        return self.answers.get(item, Answer())
+
+    def digest(self, item: str) -> str:
+        """Of the answer that a row of review.csv is about. An adjustment is about them all."""
+        about = self.answers.values() if item == ADJUSTMENT else [self.answer(item)]
+        return hashlib.sha256(ascii([(a.status, a.text) for a in about]).encode()).hexdigest()

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from softmax_course.marking import _sheets
-from softmax_course.marking._records import ADJUSTMENT, Class
+from softmax_course.marking._assignment import Assignment
+from softmax_course.marking._results import ADJUSTMENT, Result
 from softmax_course.notebooks.files import draft_of
 
-FILE, EVERYONE = "review.csv", "*"
+REVIEW, EVERYONE = "review.csv", "*"
 _COLUMNS = ["student", "item", "points", "comment", "reason"]
 
 
@@ -27,12 +28,12 @@ class Typed:
 
 
 class Review:
-    def __init__(self, folder: Path, known: Class, students: Iterable[str]) -> None:
-        self.path, self.typed = folder / FILE, dict[tuple[str, str], Typed]()
-        self._items = {_sheets.plain(item): item for item in known.items}
-        self._problems = {problem.name for problem in known.assignment.problems}
+    def __init__(self, folder: Path, assignment: Assignment, students: Iterable[str]) -> None:
+        self.path, self.typed = folder / REVIEW, dict[tuple[str, str], Typed]()
+        self._items = list(map(_sheets.plain, [*assignment.items, ADJUSTMENT]))
+        self._problems = {_sheets.plain(p.name): p.exercise for p in assignment.problems}
         self._named: dict[str, list[str]] = defaultdict(list)
-        for name in {*known.records, *students}:
+        for name in students:
             self._named[_sheets.key(name)].append(name)
         self._sheet = _sheets.Sheet(b"", [_COLUMNS], 0)
         if self.path.exists():
@@ -51,24 +52,27 @@ class Review:
     def get(self, student: str, item: str) -> Typed:
         return self.typed.get((student, _sheets.plain(item)), Typed())
 
-    def check_mistakes(self, known: Class) -> None:
-        """The checker has names of its own for mistakes, so this must wait for the marking."""
-        problems = known.assignment.problems
-        declared = {f"{p.name}:{mistake.id}" for p in problems for mistake in p.exercise.mistakes}
-        names = {*self._items, *map(_sheets.plain, declared | known.mistakes)}
+    def check_mistakes(self, results: Iterable[Result]) -> None:
+        """The checker has names of its own for mistakes, so this must wait for the marking.
+
+        A row with a reason is the marker's, about a mistake that may have been mended since.
+        """
+        names = {f"{item}:{m.id}" for item, each in self._problems.items() for m in each.mistakes}
+        names |= {f"{item}:{a.mistake}" for each in results for item, a in each.answers.items()}
+        names = {*self._items, *map(_sheets.plain, names)}
         self._refuse(
             f"Row {typed.row}: no mistake is named {item}. The teacher's page has the names."
             for (_, item), typed in self.typed.items()
-            if item not in names and typed.points is not None
+            if item not in names and typed.points is not None and not typed.reason
         )
 
     def extend(self, rows: Iterable[tuple[str, str, str]]) -> int:
         """Add each (student, item, reason) that has no row yet. Returns how many those were."""
-        new = [
-            {"student": self._spelled(student), "item": item, "reason": reason}
-            for student, item, reason in rows
-            if (student, _sheets.plain(item)) not in self.typed
-        ]
+        reasons: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for student, item, reason in rows:
+            if (student, _sheets.plain(item)) not in self.typed:
+                reasons[self._spelled(student), item].append(reason)
+        new = [{"student": s, "item": i, "reason": " ".join(r)} for (s, i), r in reasons.items()]
         old = self._sheet.content
         if new or not old:
             start = old or BOM_UTF8 + _sheets.lines([_COLUMNS])
@@ -101,7 +105,7 @@ class Review:
                 raise
             return
         typed = self.typed.setdefault((name, item), Typed())
-        typed.comments += [_sheets.unguarded(comment)] * bool(comment)
+        typed.comments += [_sheets.unguarded(comment)] if comment else []
         typed.reason += reason
         if not points:
             return
@@ -129,11 +133,12 @@ class Review:
 
     def _item(self, student: str, text: str) -> str:
         item, (problem, _, mistake) = _sheets.plain(text), _sheets.plain(text).partition(":")
-        is_mistake = mistake and self._items.get(problem) in self._problems
+        is_mistake = mistake and problem in self._problems
         if item in self._items or (is_mistake and student == EVERYONE):
             return item
-        listed = ", ".join(self._items.values())
-        raise ValueError(f"{text!r} is none of {listed}, or for * a PROBLEM:MISTAKE.")
+        raise ValueError(
+            f"{text!r} is none of {', '.join(self._items)}, or for * a PROBLEM:MISTAKE."
+        )
 
     def _spelled(self, name: str) -> str:
         """With an apostrophe, if it could not be told after a spreadsheet made a number of it."""

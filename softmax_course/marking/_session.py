@@ -14,20 +14,15 @@ from softmax_course.checker.verdict import Feedback
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Assignment, Problem
 from softmax_course.marking._judging import Judge
-from softmax_course.marking._notebook import Cell
+from softmax_course.marking._notebook import FOLD, Cell
 from softmax_course.marking._results import UNRUN, Answer
-from softmax_course.marking._statements import UNPARSABLE, Statement, statements
-
-# Hears what starts next. It answers how that ended an earlier process, and then it is left out.
-Begin = Callable[[str], str]
-
-_NOT_JUDGED = Feedback("not attempted", None, "")
+from softmax_course.notebooks.statements import UNPARSABLE, Statement, statements
 
 
 class Fault(NamedTuple):
     text: str  # a sentence, and then the evidence
     ends_cell: bool = True  # False if it might run on the student's own computer
-    is_refusal: bool = False
+    is_noted: bool = False  # the teacher hears of a stop or a refusal, even if it costs no mark
 
 
 @dataclass(eq=False)
@@ -41,25 +36,23 @@ class Attempt:
     answer: Answer | None = None  # once it has been judged
 
 
+@dataclass
 class Session:
-    def __init__(
-        self,
-        cells: list[Cell],
-        assignment: Assignment,
-        judge: Judge,
-        begin: Begin,
-        names: dict[str, Any],
-    ) -> None:
-        self.cells, self.assignment, self.judge, self.begin = cells, assignment, judge, begin
-        self.names, self.homes = names, assignment.homes(cells)
-        self._attempts: dict[tuple[Problem, int, bool], Attempt] = {}  # by cell, and is_checked
+    cells: list[Cell]
+    assignment: Assignment
+    names: dict[str, Any]
+    lent: list[str]  # the paths of the teacher's files
+    # Hears what starts next. It answers how that ended an earlier process, and then it is left out.
+    begin: Callable[[str], str]
+
+    def __post_init__(self) -> None:
+        self.homes, self.judge = self.assignment.homes(self.cells), Judge(self._check, self.lent)
         self.faults: dict[Cell, Fault] = {}
+        self._attempts: dict[tuple[Problem, int, bool], Attempt] = {}  # by cell, and is_checked
         self._made: dict[str, Statement] = {}  # in the order in which they ran
         self._lost: dict[str, Fault] = {}
         self._waiting: dict[Cell, set[str]] = {}  # for one of these names
-        self._running: Statement | None = None
-        names["check"] = self._check
-        judge.take_over(self._check)
+        self.names["check"] = self._check
 
     def run(self, cells: Iterable[Cell]) -> None:
         """A cell that lacked a name runs again if a later one defines it."""
@@ -74,32 +67,45 @@ class Session:
         return [attempt for attempt in self._attempts.values() if attempt.problem is problem]
 
     def judged(self, attempt: Attempt) -> Answer:
-        attempt.answer = attempt.answer or self._verdict(attempt)
+        if attempt.answer:
+            return attempt.answer
+        if cause := self.begin(f"check {attempt.problem.name} {attempt.cell.number}"):
+            attempt.answer = Answer.wrong(UNRUN, cause)
+        elif (found := self.judge(attempt.problem, attempt.value)).status != "wrong":
+            attempt.answer = Answer(found.status)  # the reason why it is right would give it away
+        elif attempt.cell.unfolded == self.assignment.blank(attempt.problem):
+            attempt.answer = Answer()  # faulty code, which was left as it was handed out
+        else:
+            attempt.answer = Answer.wrong(found.mistake, found.message)
         return attempt.answer
 
     def is_about(self, cell: Cell, problem: Problem) -> bool:
         """Does its text check this problem, or define the answer?"""
-        is_meant = not problem.is_shared or problem in self.homes[cell.number]
-        return bool(problem.keys & cell.checks) or (is_meant and problem.variable in cell.defines)
+        defines = problem.variable in cell.defines and self._may_answer(cell, problem)
+        return defines or bool(problem.keys & cell.checks)
+
+    def _may_answer(self, cell: Cell, problem: Problem) -> bool:
+        return not problem.is_shared or problem in self.homes[cell.number]
 
     def _run(self, cell: Cell) -> None:
         self.faults.pop(cell, None)
         if cause := self.begin(f"cell {cell.number}"):
-            return self._fail(cell, Fault(cause), "", cell.defines)
+            return self._fail(cell, Fault(cause, is_noted=True), "", cell.defines)
         try:
-            row = [replace(s, is_given=self._is_given(s)) for s in statements(cell)]
+            row = statements(cell.number, FOLD.sub("", cell.source))
+            row = [replace(s, is_given=self._is_given(cell, s.node)) for s in row]
             binds = [statement.binds for statement in row]
         except UNPARSABLE as error:
             text = f"{tr('Python cannot read this code.')}\n{describe(error)}"
             return self._fail(cell, Fault(text), getattr(error, "text", None) or "", cell.defines)
         for place, statement in enumerate(row):
-            self._running = statement
+            self._running = cell, statement
             try:
                 exec(statement.code, self.names)
             except BaseException as error:
                 self.judge.restore()
                 fault = self._fault(error)
-                unmade = set().union(*binds[place : None if fault.ends_cell else place + 1])
+                unmade = set().union(*binds[place:]) if fault.ends_cell else statement.binds
                 self._fail(cell, fault, ast.unparse(statement.node), unmade)
                 self._wait(cell, {error.name or ""} if isinstance(error, NameError) else set())
                 if isinstance(error, Stopped | SystemExit):
@@ -111,18 +117,17 @@ class Session:
                     self._lost.pop(name, None)
                     self._made.pop(name, None)
                     self._made[name] = statement
-        if self.assignment.changed([cell]):
-            self._hold(cell)
+        for problem in self.assignment.problems if self.assignment.changed([cell]) else ():
+            self._hold(cell, problem)
         with suppress(KeyError, AttributeError):  # Jupyter closes a cell's figures too
             sys.modules["matplotlib.pyplot"].close("all")
-        return None
 
-    def _is_given(self, statement: Statement) -> bool:
+    def _is_given(self, cell: Cell, node: ast.stmt) -> bool:
         """Where the lesson's function is still in its place, the same words are the student's."""
-        cell, origin = statement.cell, self.assignment.given.get(ast.dump(statement.node))
-        if not isinstance(statement.node, ast.FunctionDef):
+        origin = self.assignment.given.get(ast.dump(node))
+        if not isinstance(node, ast.FunctionDef):
             return origin is not None
-        opening = f"def {statement.node.name}("
+        opening = f"def {node.name}("
         if origin is None:  # it may be the lesson's own version, touched up
             twins = [c for c in self.assignment.cells if opening in c.source]
             return any("own-version" in twin.tags & cell.tags for twin in twins)
@@ -137,7 +142,7 @@ class Session:
             return Fault(tr("The code calls {}(), which marking does not allow.").format(name))
         text = f"{tr('The code raised an error.')}\n{describe(error)}"
         is_ours = isinstance(error, ImportError | OSError)
-        return Fault(text, ends_cell=not is_ours, is_refusal=isinstance(error, PermissionError))
+        return Fault(text, ends_cell=not is_ours, is_noted=isinstance(error, PermissionError))
 
     def _fail(self, cell: Cell, fault: Fault, code: str, unmade: set[str]) -> None:
         if fault not in self._lost.values():  # or it already names the cell where it began
@@ -153,44 +158,37 @@ class Session:
     def _check(self, name: object, answer: object) -> Feedback:
         key = name if isinstance(name, str) else getattr(name, "name", None)
         problem = next((p for p in self.assignment.problems if p.name == key), None)
-        if problem is None or (statement := self._running) is None:
-            return _NOT_JUDGED
-        made = self._made.get(problem.variable) if problem.variable in statement.reads else None
-        owners = self.homes[made.cell.number] if made and problem.is_shared else []
-        if owners and problem not in owners:
-            return _NOT_JUDGED  # it is left over from another problem
+        cell, statement = self._running
+        if problem is None or self._is_left_over(problem, statement):
+            return Feedback("not attempted", None, "")
         if code := getattr(getattr(name, "reference", None), "__code__", None):
             self.judge.references.add(code)
         attempt = self._attempt(problem, answer, statement, is_checked=True)
-        found = self.judged(attempt)
-        if found.status == "wrong":
-            self._wait(statement.cell, {name for used in attempt.basis for name in used.reads})
-        self.begin(f"cell {statement.cell.number}")
-        return Feedback(found.status, found.mistake, found.message)
+        if (found := self.judged(attempt)).status == "wrong":
+            self._wait(cell, {name for used in attempt.basis for name in used.reads})
+        self.begin(f"cell {cell.number}")
+        return Feedback(found.status, found.mistake, found.finding)
 
-    def _verdict(self, attempt: Attempt) -> Answer:
-        if cause := self.begin(f"check {attempt.problem.name} {attempt.cell.number}"):
-            return Answer("wrong", UNRUN, cause)
-        found = self.judge(attempt.problem, attempt.value)
-        if found.status != "wrong":
-            return Answer(found.status)  # the reason why an answer is right would give it away
-        is_untouched = attempt.cell.unfolded == attempt.problem.blank
-        return Answer() if is_untouched else Answer("wrong", found.mistake, found.message)
+    def _is_left_over(self, problem: Problem, check: Statement) -> bool:
+        """Does it check an `answer` that was meant for another problem?"""
+        made = self._made.get(problem.variable) if problem.variable in check.reads else None
+        owners = self.homes[made.cell] if made and problem.is_shared else []
+        return bool(owners) and problem not in owners
 
-    def _hold(self, cell: Cell) -> None:
-        for problem in self.assignment.problems:
-            made, value = self._made.get(problem.variable), self.names.get(problem.variable)
-            checked = self._attempts.get((problem, cell.number, True))
-            is_meant = not problem.is_shared or problem in self.homes[cell.number]
-            if made and made.cell is cell and is_meant and not (checked and checked.value is value):
+    def _hold(self, cell: Cell, problem: Problem) -> None:
+        """Keep what the cell left in the answer's name, unless it has checked that."""
+        made, value = self._made.get(problem.variable), self.names.get(problem.variable)
+        checked = self._attempts.get((problem, cell.number, True))
+        if made and made.cell == cell.number and self._may_answer(cell, problem):
+            if not (checked and checked.value is value):
                 self._attempt(problem, value, made, is_checked=False)
 
     def _attempt(self, problem: Problem, value: Any, last: Statement, is_checked: bool) -> Attempt:
-        used = list(last.reads)
+        cell, used = self._running[0], list(last.reads)
         for name in used:
             used += self._made[name].reads.difference(used) if name in self._made else ()
         basis = dict.fromkeys([*(s for name, s in self._made.items() if name in used), last])
         lacks = next((self._lost[name].text for name in used if name in self._lost), "")
-        attempt = Attempt(problem, value, is_checked, last.cell, list(basis), lacks)
-        self._attempts[problem, last.cell.number, is_checked] = attempt
+        attempt = Attempt(problem, value, is_checked, cell, list(basis), lacks)
+        self._attempts[problem, cell.number, is_checked] = attempt
         return attempt

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -11,6 +10,7 @@ import yaml
 
 from softmax_course.marking._files import DEEPEST, Entry, Unreadable, walk
 from softmax_course.marking._notebook import may_be_notebook
+from softmax_course.marking._results import Result
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(r"(?P<name>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})[_.](?P<file>.+)")
@@ -30,35 +30,34 @@ _WORKING_FOLDERS = {"softmax-lessons", "homework", "zh"}
 @dataclass
 class Student:
     name: str
-    handed_in: list[Entry] = field(default_factory=list)
+    handed_in: list[Entry] = field(default_factory=list)  # in this run
     late: bool = False
     platform: str = ""
     ids: list[str] = field(default_factory=list)  # on that platform; the first tells them apart
     feedback: str = ""  # the name that its bulk upload needs for their page
+    page: str = ""  # the name that it has in the output folder
+    result: Result = field(default_factory=Result)
+    # By item: what the teacher typed in review.csv, and the digest of the answer at that time.
+    reviewed: dict[str, list[str]] = field(default_factory=dict)
 
 
 def students(root: Entry, notebook_names: Collection[str]) -> tuple[list[Student], list[str]]:
-    """The class, and the names of the loose files that belong to nobody.
+    """The owner of each file or folder, and the names of the loose files that belong to nobody.
 
-    `notebook_names` are those under which the notebooks were handed out.
+    It goes down through any folder or zip that only wraps the class. `notebook_names` are those
+    under which the notebooks were handed out.
     """
-    entries, left_out = _class_level(root, notebook_names)
-    found: dict[tuple[str, ...], Student] = {}
-    for part in _owners(entries):
-        student = found.setdefault((part.name, *part.ids), replace(part, handed_in=[]))
-        student.handed_in += part.handed_in
-        student.late |= part.late
-        student.feedback = max(student.feedback, part.feedback)
-    namesakes = Counter(student.name for student in found.values())
-    for student in found.values():
-        student.name = "(*)" if student.name == "*" else student.name  # * is everyone
-        if student.ids and (namesakes[student.name] > 1 or student.name == "Participant"):
-            student.name += f" ({student.ids[0]})"
-    return sorted(found.values(), key=lambda student: student.name.casefold()), left_out
+    entries, left_out = root.children() if root.list else (root,), []
+    for _ in range(DEEPEST):
+        work = [entry for entry in entries if _is_work(entry)]
+        left_out += [entry.name for entry in entries if not _is_work(entry)]
+        if len(work) != 1 or not _wraps_class(work[0], root, notebook_names):
+            break
+        root, entries = work[0], work[0].children()
+    return list(_owners(work)), left_out
 
 
 def _owners(entries: list[Entry]) -> Iterator[Student]:
-    """For each file or folder, a student who handed in only that."""
     may_be_canvas, title = _may_be_canvas(entries), _blackboard_title(entries)
     submitters = _gradescope_submitters(entries)
     for entry in (entry for entry in entries if entry.name != _GRADESCOPE):
@@ -120,21 +119,8 @@ def _may_be_canvas(entries: list[Entry]) -> bool:
     is_a_prefix = len(names) == 1 and bool(re.search(r"[^\W\d_]\d", min(names)))
     is_a_prefix &= len(matches) > 1 or any(re.fullmatch(r"20\d\d", id) for _, id in people)
     is_one_crowd = len(people) == 1 and len({match["file"] for match in matches}) > 3
-    return len({number for _, number in people}) == len(people) and not (
-        is_a_prefix or is_one_crowd
-    )
-
-
-def _class_level(root: Entry, notebook_names: Collection[str]) -> tuple[list[Entry], list[str]]:
-    """Go down through any folder or zip that only wraps the class."""
-    entries, left_out = root.children() if root.list else (root,), []
-    for _ in range(DEEPEST):
-        work = [entry for entry in entries if _is_work(entry)]
-        left_out += [entry.name for entry in entries if not _is_work(entry)]
-        if len(work) != 1 or not _wraps_class(work[0], root, notebook_names):
-            break
-        root, entries = work[0], work[0].children()
-    return work, left_out
+    is_id_shared = len({number for _, number in people}) < len(people)
+    return not (is_id_shared or is_a_prefix or is_one_crowd)
 
 
 def _wraps_class(lone: Entry, parent: Entry, notebook_names: Collection[str]) -> bool:

@@ -1,78 +1,115 @@
-"""The process that reads and runs one student's notebook. It asks the command for each file."""
+"""The process that chooses and runs one student's notebook. It asks the command for each file."""
 
 import json
 import os
 import pickle
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from softmax_course.checker import running
-from softmax_course.language import set_language
-from softmax_course.marking import _choice, _confinement, _deciding
-from softmax_course.marking._assignment import Assignment
-from softmax_course.marking._judging import Judge
-from softmax_course.marking._results import Note
+from softmax_course.checker import course, running
+from softmax_course.language import set_language, tr
+from softmax_course.marking import _confinement, _deciding, _notebook, _written
+from softmax_course.marking._assignment import Assignment, sign
+from softmax_course.marking._declarations import namespace
+from softmax_course.marking._files import Unreadable
+from softmax_course.marking._notebook import Cell
+from softmax_course.marking._results import Result, listed
 from softmax_course.marking._session import Session
-from softmax_course.marking._statements import namespace
 
-Ask = Callable[[str, Any], Any]
-
-
-@dataclass(frozen=True)
-class Job:
-    assignment: Assignment
-    files: list[str]  # the student's notebooks, the latest first
-    stopped: dict[str, str]  # each step that has ended an earlier process, and how
-    language: str
-    seconds: float
-    private: tuple[Path, ...]
+_BLANK = re.compile(r"(?m)(?:=|return) \.\.\.[ \t]*$")
 
 
-def mark(folder: Path, ask: Ask) -> dict[str, Any]:
-    """What it found, as JSON: the command unpickles nothing that a student's code could write."""
-    job: Job = ask("job", os.getpid())
-    assignment = job.assignment.declared()
-    running.limit(job.seconds)
+def mark(folder: Path, ask: Callable[[str, Any], Any]) -> Result:
+    assignment, files, seconds = ask("job", os.getpid())
+    assignment.declare()
+    running.limit(seconds)
 
-    def begin(step: str) -> str:
-        return job.stopped.get(step) or ask("step", step) or ""
-
-    def read(place: int) -> bytes | str:
-        return begin(f"file {place}") or ask("file", place)
+    @lru_cache(maxsize=1)
+    def read(place: int) -> list[Cell]:
+        if isinstance(content := ask("step", f"file {place}") or ask("file", place), str):
+            raise Unreadable(content)
+        return _notebook.read(content)
 
     with namespace() as names:
         for line in assignment.imports:  # in case the student's first cell is gone, or broken
             with suppress(Exception):
                 exec(line, names)
-        set_language(job.language)
-        chosen, notes = _choice.choose(job.files, assignment, read)
-        if chosen is None:
-            return {"notes": list(map(asdict, notes))}
-        code = "\n".join(cell.source for cell in chosen.cells if cell.is_code)
-        if "matplotlib" in code and not begin("fonts"):
+        set_language(assignment.language)
+        place, result = _choose(files, assignment, read)
+        if place is None:
+            return result
+        cells = read(place)
+        written = _written.answers(cells, assignment.written, assignment.handed_out)
+        code = "\n".join(cell.source for cell in cells if cell.is_code)
+        if "matplotlib" in code and not ask("step", "fonts"):
             __import__("matplotlib.font_manager")  # while it can still read its list of fonts
-        judge = Judge(ask("neighbours", (chosen.place, code[:1_000_000])))
+        lent = ask("neighbours", (place, code[:1_000_000]))
         sys.path.insert(0, str(folder))
-        _confinement.confine(folder, job.private)
-        session = Session(chosen.cells, assignment, judge, begin, names)
-        answers = _deciding.answers(session)
-        judge.restore()
-    for cell, fault in session.faults.items():
-        if fault.is_refusal or f"cell {cell.number}" in job.stopped:
-            notes.append(Note(" ".join(fault.text.split())))
-    return {
-        "place": chosen.place,
-        "notes": list(map(asdict, notes[:20])),
-        "written": chosen.written,
-        "answers": {name: asdict(answer) for name, answer in answers.items()},
-    }
+        _confinement.confine(folder)
+        session = Session(cells, assignment, names, lent, partial(ask, "step"))
+        result.answers = _deciding.answers(session) | written
+        session.judge.restore()
+    result.concerns += [" ".join(f.text.split()) for f in session.faults.values() if f.is_noted][
+        :20
+    ]
+    if all(a.status == "not attempted" and not a.text for a in result.answers.values()):
+        result.concerns.append(tr("Nothing in the notebook was answered."))
+    return result
+
+
+def _choose(
+    files: list[str], assignment: Assignment, read: Callable[[int], list[Cell]]
+) -> tuple[int | None, Result]:
+    """The first in which the student has answered, or else the first of this assignment."""
+    found, faults = dict[str, list[int]](begun=[], blank=[], other=[]), []
+    for place, name in enumerate(files):
+        try:
+            found[_kind(read(place), assignment)].append(place)
+        except Unreadable as error:
+            faults.append(tr("Could not read {}").format(f"{name}: {error}"))
+    if not (ours := found["begun"] or found["blank"][:1]):
+        text = tr("No notebook of this assignment was found among: {}").format(listed(files))
+        return None, Result(concerns=[*faults[:5], text] if found["other"] else faults[:5])
+    chosen, *others = (files[place] for place in ours)
+    result = Result(chosen, concerns=faults[:5])
+    if rivals := [name for name in others if _notebook.is_kept(name) == _notebook.is_kept(chosen)]:
+        text = tr("Marked {}, which is the latest, and not {}.")
+        result.concerns.append(text.format(chosen, listed(rivals)))
+    elif others:
+        text = tr("Marked {}, and not {}, which an update kept.")
+        result.notes.append(text.format(chosen, listed(others)))
+    elif len(files) > 1:
+        text = tr("Marked {}. No other notebook has answers to this assignment.")
+        result.notes.append(text.format(chosen))
+    return ours[0], result
+
+
+def _kind(cells: list[Cell], assignment: Assignment) -> str:
+    keys = {key for problem in assignment.problems for key in problem.keys}
+    checked = {name for cell in cells for name in cell.checks}
+    # A heading such as "Problem 1" could be any assignment's.
+    titles = {sign(line) for cell in cells for line in cell.headings if "·" in line}
+    is_named = checked & keys or any(titles & problem.signs for problem in assignment.problems)
+    if not is_named and checked & course.by_name().keys():
+        return "other"  # another lesson, which may well have a my_softmax or an answer of its own
+    variables = {problem.variable for problem in assignment.problems}
+    own = [cell.as_code for cell in assignment.changed(cells)]
+    attempts = [cell for cell in own if cell.checks & keys or cell.defines & variables]
+    if any(len(_BLANK.findall(cell.source)) < max(len(cell.checks), 1) for cell in attempts):
+        return "begun"
+    written = _written.answers(cells, assignment.written, assignment.handed_out)
+    if any(answer.text for answer in written.values()):
+        return "begun"
+    return "blank" if is_named or attempts else "other"
 
 
 def main(folder: Path) -> None:
+    """Requests go out as JSON: the command unpickles nothing that a student's code could write."""
     replies, requests = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -82,7 +119,7 @@ def main(folder: Path) -> None:
         if kind == "neighbours":  # up to here an error was ours, and the command shows it
             os.dup2(nowhere, 2)
             os.environ["MPLCONFIGDIR"] = str(folder)
-        requests.write(f"\n{json.dumps({'request': [kind, detail]})}\n")
+        requests.write(f"\n{json.dumps({'request': [kind, detail]}, default=vars)}\n")
         return pickle.load(replies)
 
     ask("done", mark(folder, ask))

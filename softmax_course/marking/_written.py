@@ -1,77 +1,74 @@
 """Written questions, which the teacher marks: what was asked, and what each student wrote."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, takewhile
 
 from softmax_course.language import tr
 from softmax_course.marking._notebook import FOLD, Cell
-from softmax_course.marking._results import shortened
+from softmax_course.marking._results import Answer, listed, shortened
 from softmax_course.notebooks.update.notes import NOTE
 
 LONGEST = 20_000  # characters of one answer that the pages show
 _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page holds the class's
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
+_TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
 
 
-class Written(NamedTuple):
-    text: str
-    pictures: list[str]  # as data: URLs
-    doubt: str
-
-
-@dataclass(frozen=True, eq=False)
 class Question:
-    heading: str
-    text: str
-    guide: str
-    openings: frozenset[str]  # in any edition: its heading, and the label of its answer
-    cell_ids: frozenset[str]
+    def __init__(self, number: object, asked: Cell, editions: list[list[Cell]]) -> None:
+        heading, _, self.text = asked.source.strip().partition("\n")
+        self.name, self.heading = f"written_{number}", heading.lstrip("# ")
+        rest = list(takewhile(_continues, editions[0][asked.number :]))
+        guide = "\n\n".join(cell.source for cell in rest if "solution" in cell.tags)
+        self.guide = re.sub(r"</?details[^>]*>", "", re.sub("</?summary>", "**", guide))
+        total = re.search(r"\((\d+) in all\)|（共 (\d+) 分）", guide)
+        self.worth = float(total[1] or total[2]) if total else None
+        own = [asked, *(cell for cell in rest if "written-answer" in cell.tags)]
+        self.cell_ids = {cell.id for cell in own} - {""}
+        # Its heading and the label of its answer, in any edition, where no other cell starts so.
+        lines = [cell.first_line for cells in editions for cell in cells]
+        firsts = {cells[cell.number - 1].first_line for cells in editions for cell in own}
+        self.openings = tuple(line for line in firsts - {""} if lines.count(line) <= len(editions))
 
 
 def questions(editions: list[list[Cell]]) -> list[Question]:
-    """The first edition gives the wording."""
-    found = []
-    for twins in zip(*(_groups(cells) for cells in editions), strict=True):
-        asked, *rest = twins[0]
-        heading, _, text = asked.source.strip().partition("\n")
-        guide = "\n\n".join(cell.source for cell in rest if "solution" in cell.tags)
-        guide = re.sub(r"</?details[^>]*>", "", re.sub("</?summary>", "**", guide))
-        own = [c for group in twins for c in group if c.tags & {"written", "written-answer"}]
-        lines = [cell.first_line for cells in editions for cell in cells]
-        openings = {c.first_line for c in own if lines.count(c.first_line) <= len(editions)} - {""}
-        ids = {cell.id for cell in own} - {""}
-        found.append(
-            Question(heading.lstrip("# "), text, guide, frozenset(openings), frozenset(ids))
-        )
-    return found
+    """They are named by the numbers in their headings, or else counted."""
+    asked = [cell for cell in editions[0] if "written" in cell.tags]
+    numbers = [n for cell in asked for n in re.findall(r"\d+(?:\.\d+)?", cell.first_line)[:1]]
+    numbered = zip(numbers, asked, strict=False) if len(set(numbers)) == len(asked) else None
+    return [Question(number, cell, editions) for number, cell in numbered or enumerate(asked, 1)]
 
 
-def answers(cells: Sequence[Cell], asked: list[Question], ours: list[Cell]) -> list[Written]:
+def answers(cells: list[Cell], asked: list[Question], ours: list[Cell]) -> dict[str, Answer]:
     """Whatever the student added between a question and the assignment's next heading."""
     headings = {heading for cell in ours for heading in cell.headings}
     sources = {cell.source.strip() for cell in ours} | {""}
     prose = "\n".join(cell.unfolded for cell in ours if not cell.is_code)
     printed = {*map(str.strip, prose.split("\n"))} - {"", "$$", "```"}
     printed |= {fold for source in sources for fold in FOLD.findall(source)}
-    found: dict[Question | None, list[tuple[Cell, str]]] = {q: [] for q in (None, *asked)}
+    found: dict[Question | None, dict[Cell, str]] = {q: {} for q in (None, *asked)}
     current = None
     for cell in (cell for cell in cells if asked and NOTE not in cell.tags):
-        opened = [q for q in asked if cell.first_line.startswith(tuple(q.openings))]
+        opened = [q for q in asked if cell.first_line.startswith(q.openings)]
         opened += [q for q in asked if cell.id in q.cell_ids]
         if opened or headings & set(cell.headings):
             current = opened[0] if opened else None
         if cell.is_code and not opened:
-            text = "" if cell.checks else f"````\n{cell.source.strip()}\n````"
+            text = "" if cell.checks else _fenced(cell.source)
         else:
             text = _added(cell, printed, current.openings if current else ())
         if text and cell.source.strip() not in sources:
-            found[current].append((cell, text))
-    strays = [cell for cell, _ in found[None] if not cell.is_code or _is_talk(cell)]
-    return [_gathered(found[question], strays) for question in asked]
+            found[current][cell] = text
+    strays = [str(c.number) for c in found[None] if not c.is_code or _TALK.search(c.source)]
+    return {question.name: _gathered(found[question], strays) for question in asked}
+
+
+def _continues(cell: Cell) -> bool:
+    """A question's cells end at the next question, or at a heading that is not its own."""
+    is_own = bool(cell.tags & {"written-answer", "solution"})
+    return "written" not in cell.tags and (is_own or not cell.headings)
 
 
 def _added(cell: Cell, printed: set[str], openings: Iterable[str]) -> str:
@@ -85,26 +82,20 @@ def _added(cell: Cell, printed: set[str], openings: Iterable[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in added if "".join(lines).strip("$` "))
 
 
-def _is_talk(cell: Cell) -> bool:
-    """True for a code cell with a sentence in a comment or a string."""
-    return bool(re.search(r"""(?m)^(?:#(?!@).{60}|["']{3})""", cell.source))
-
-
-def _gathered(parts: list[tuple[Cell, str]], strays: list[Cell]) -> Written:
+def _gathered(parts: dict[Cell, str], strays: list[str]) -> Answer:
     texts, pictures = [], []
-    for cell, text in parts:
+    for cell, text in parts.items():
         printed, drawn = _saved(cell)
-        texts += [_PICTURE.sub("picture", text), *[f"````\n{printed}\n````"] * bool(printed)]
-        pictures += [*map(re.Match.group, _PICTURE.finditer(text)), *drawn]
-    text, doubt = "\n\n".join(texts), ""
-    sizes = accumulate(map(len, pictures))
-    shown = [p for p, size in zip(pictures, sizes, strict=True) if size <= _MOST_PICTURED]
-    if len(text) > LONGEST or len(shown) < len(pictures):
-        doubt = tr("It is too long, or its pictures too large, to show whole. Open the notebook.")
-    elif strays and not text:
+        texts += [_PICTURE.sub("picture", text), _fenced(printed)]
+        pictures += _PICTURE.findall(text) + drawn
+    text, doubt = "\n\n".join(filter(None, texts)), ""
+    if not text:
         doubt = tr("Nothing stands under the question, but the student wrote in cell {}.")
-        doubt = doubt.format(", ".join(str(cell.number) for cell in strays[:10]))
-    return Written(shortened(text, LONGEST), shown, doubt)
+        return Answer(doubt=doubt.format(listed(strays)) if strays else "")
+    shown = pictures[: sum(size <= _MOST_PICTURED for size in accumulate(map(len, pictures)))]
+    if len(text) > LONGEST or shown != pictures:
+        doubt = tr("It is too long, or its pictures too large, to show whole. Open the notebook.")
+    return Answer(text=shortened(text, LONGEST), pictures=shown, doubt=doubt, is_written=True)
 
 
 def _saved(cell: Cell) -> tuple[str, list[str]]:
@@ -113,22 +104,12 @@ def _saved(cell: Cell) -> tuple[str, list[str]]:
     with suppress(TypeError, AttributeError):  # a damaged output costs only itself
         for part in [*cell.saved.get("outputs", []), *cell.saved.get("attachments", {}).values()]:
             data = part.get("data", part)
-            kinds = [kind for kind in ("image/png", "image/jpeg") if kind in data]
-            drawn += [f"data:{k};base64," + "".join("".join(data[k]).split()) for k in kinds[:1]]
-            printed += "" if kinds else "".join(data.get("text") or data.get("text/plain", ""))
+            if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), ""):
+                drawn.append(f"data:{kind};base64," + re.sub(r"\s", "", "".join(data[kind])))
+            else:
+                printed += "".join(data.get("text") or data.get("text/plain", ""))
     return shortened(printed.strip(), LONGEST // 10), list(filter(_PICTURE.fullmatch, drawn))
 
 
-def _groups(cells: list[Cell]) -> list[list[Cell]]:
-    """Each question's cell, with those that follow it up to the next heading."""
-    groups: list[list[Cell]] = []
-    is_open = False
-    for cell in cells:
-        if "written" in cell.tags:
-            groups.append([cell])
-            is_open = True
-        elif cell.headings and not cell.tags & {"written-answer", "solution"}:
-            is_open = False
-        elif is_open:
-            groups[-1].append(cell)
-    return groups
+def _fenced(code: str) -> str:
+    return f"````\n{code.strip()}\n````" if code else ""

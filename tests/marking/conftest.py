@@ -14,11 +14,10 @@ from helpers.language import set_language
 from softmax_course.checker import running
 from softmax_course.marking import (
     _assignment,
-    _class,
     _confinement,
     _declarations,
-    _janitor,
     _process,
+    _submission,
     _worker,
     cli,
 )
@@ -72,9 +71,6 @@ def in_process(monkeypatch, tmp_path_factory):
     """Judge harmless answers in the test's own process, which saves a second for each student."""
 
     def run(folder, serve, limits, cancelled):
-        def ask(kind, detail):
-            return None if kind == "step" else serve(kind, detail)
-
         with pytest.MonkeyPatch.context() as patch, np.printoptions():
             for module in list(sys.modules.values()):  # the marker will take these over
                 if getattr(module, "__dict__", {}).get("check") is check:
@@ -83,10 +79,10 @@ def in_process(monkeypatch, tmp_path_factory):
                 patch.delitem(sys.modules, name, raising=False)
                 patch.delattr(helpers, name.partition(".")[2], raising=False)
             patch.setattr(running, "limit", lambda seconds: None)
-            patch.setattr(_confinement, "confine", lambda folder, private: None)
+            patch.setattr(_confinement, "confine", lambda folder: None)
             patch.setattr(sys, "path", sys.path[:])
             with _declarations._beside(folder), redirect_stdout(io.StringIO()):
-                return json.loads(json.dumps(_worker.mark(folder, ask)))
+                return json.loads(json.dumps(_worker.mark(folder, serve), default=vars))
 
     class InTurn:
         """The judging changes the working folder, and so cannot run beside the reading."""
@@ -100,11 +96,14 @@ def in_process(monkeypatch, tmp_path_factory):
         def __exit__(self, *_):
             pass
 
+        def shutdown(self, cancel_futures):
+            pass
+
         def submit(self, function, *arguments):
             future = Future()
             future.set_result(function(*arguments))
             return future
 
     monkeypatch.setattr(_process, "run", run)
-    monkeypatch.setattr(_janitor, "scratch", lambda: nullcontext(tmp_path_factory.mktemp("work")))
-    monkeypatch.setattr(_class, "ThreadPoolExecutor", InTurn)
+    monkeypatch.setattr(_process, "scratch", lambda: nullcontext(tmp_path_factory.mktemp("work")))
+    monkeypatch.setattr(_submission, "ThreadPoolExecutor", InTurn)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from softmax_course.marking import _confinement, _submission
+from softmax_course.marking import _confinement
 from tests.marking.handing_in import answer, code, contents, write
 from tests.marking.made_up import done
 
@@ -18,7 +18,7 @@ from pathlib import Path
 from softmax_course.marking import _confinement
 layer, port, work = sys.argv[1], int(sys.argv[2]), Path.cwd()
 clone, mine = work.parent / "clone", work.parent / "mine"
-readable = list(_confinement._without({*_confinement._software(), clone}, [clone / "a/class"]))
+readable = {*_confinement.software(), clone / "a/data.txt"}
 getattr(_confinement, layer)(work, readable)
 refused = []
 for line in json.load(sys.stdin):
@@ -68,7 +68,7 @@ def test_each_layer_refuses_by_itself(layer, tmp_path):
 
 
 def test_neither_a_clone_nor_an_environment_is_readable_as_a_whole():
-    software = _confinement._software()
+    software = _confinement.software()
     for folder in (_confinement.CODE[0].parent, _confinement.Path(sys.prefix).resolve()):
         assert not any(folder.is_relative_to(place) for place in software)
 
@@ -103,11 +103,11 @@ def test_tidying_up_is_refused_and_costs_no_mark(
     assert _confinement.protection() in capsys.readouterr().out
 
 
-def test_the_submissions_the_marks_and_a_teachers_folder_are_private(
-    mark, tmp_path, in_process, monkeypatch
+@pytest.mark.parametrize("readable", ["class", "marked", "quiz"])
+def test_submissions_marks_or_an_assignment_that_the_code_could_read_are_refused(
+    readable, mark, tmp_path, monkeypatch
 ):
-    jobs, job = [], _submission.Job
-    monkeypatch.setattr(_submission, "Job", lambda *parts: jobs.append(job(*parts)) or jobs[-1])
+    monkeypatch.setattr(_confinement, "software", lambda: {tmp_path / readable})
     cells = [code("check('large_logits', 'c')")]
-    mark(cells, write(tmp_path / "quiz", {"a.ipynb": cells}) / "a.ipynb")
-    assert [path.name for path in jobs[0].private] == ["class", "marked", "quiz"]
+    with pytest.raises(SystemExit, match=f"{readable}.* may read"):
+        mark(cells, write(tmp_path / "quiz", {"a.ipynb": cells}) / "a.ipynb")

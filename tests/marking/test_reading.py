@@ -2,9 +2,10 @@
 
 import pytest
 
-from softmax_course.marking import _declarations, _outline, _written
+from softmax_course.marking import _assignment, _written
 from softmax_course.marking._notebook import Cell
-from softmax_course.marking._statements import statements
+from softmax_course.marking._results import Answer
+from softmax_course.notebooks.statements import asked, statements
 
 
 def notebook(*sources):
@@ -29,14 +30,13 @@ def notebook(*sources):
     ],
 )
 def test_the_names_of_a_statement(source, binds, reads):
-    (statement,) = statements(Cell(1, True, source))
+    (statement,) = statements(1, source)
     assert (statement.binds, statement.reads) == (set(binds), set(reads))
 
 
-def test_a_teachers_check_in_a_loop_or_a_function_is_not_seen(tmp_path):
-    source = "if a:\n    check('softmax', x)\nfor x in a:\n    check('r', x)\n"
-    row = statements(Cell(1, True, source + "f = lambda: check('s', x)"))
-    assert [(c.key, c.variable) for c in _declarations.asked(row, tmp_path)] == [("softmax", "x")]
+def test_a_teachers_check_in_a_loop_or_a_function_is_not_seen():
+    source = "if a:\n    check(q, x)\nfor x in a:\n    check(r, x)\nf = lambda: check(s, x)"
+    assert [(check.key, check.variable) for check in asked(statements(1, source))] == [("q", "x")]
 
 
 @pytest.mark.parametrize(
@@ -49,15 +49,14 @@ def test_a_teachers_check_in_a_loop_or_a_function_is_not_seen(tmp_path):
     ],
 )
 def test_a_problems_number_comes_from_its_own_heading(heading, number):
-    assert _outline.number(notebook(heading, "Asked.", "> # 9 · Code"), "Top 2") == number
+    assert _assignment._number(notebook(heading, "Asked.", "> # 9 · Code"), "Top 2") == number
 
 
 def test_a_problem_is_announced_by_the_lines_that_no_other_shares():
     cells = notebook("## A", "Ask a.", "> setup", "> a", "## B", "Ask b.", "> b", "Again.", "> c")
     cells += notebook("Again.")
-    found = [_outline.signs(cells, *stretch) for stretch in [(0, 3), (4, 6), (7, 8)]]
+    found = [_assignment._signs(cells, *stretch) for stretch in [(0, 3), (4, 6), (7, 8)]]
     assert found == [{"## A", "Ask a."}, {"## B", "Ask b."}, set()]
-    assert _outline.question(cells[:3]) == "Ask a."
 
 
 def test_a_written_question_runs_to_the_next_heading_that_is_not_its_own():
@@ -78,7 +77,7 @@ DOT = "data:image/png;base64,AAAA"
 def written(*cells, after=()):
     set_as = notebook(*QUESTION, "<details><summary>Hint</summary>Ours.</details>")
     handed_in = [*set_as[:2], *cells, set_as[3], set_as[2], *after]
-    return _written.answers(handed_in, _written.questions([set_as]), set_as)[0]
+    return _written.answers(handed_in, _written.questions([set_as]), set_as)["written_1"]
 
 
 def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
@@ -95,7 +94,7 @@ def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
 
 
 def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_look():
-    assert written() == ("", [], "")
+    assert written() == Answer()
     assert written(after=[Cell(7, True, "x = 1  # scratch")]).doubt == ""
     assert "cell 7" in written(after=[Cell(7, False, "Because.")]).doubt
     assert "cell 7" in written(after=[Cell(7, True, "# " + "Because. " * 9)]).doubt

@@ -11,17 +11,17 @@ from pathlib import Path
 
 import pytest
 
-from softmax_course.marking import _class, _files, _review, _students
-from softmax_course.marking._results import Answer, Note, Result
+from softmax_course.marking import _files, _review, _submission
+from softmax_course.marking._results import Answer, Result
 from tests.marking.handing_in import contents, write, zipped
 
 pytestmark = pytest.mark.usefixtures("made_up_course", "verdicts_from_files")
 
 ANSWERS = {
-    "right": Answer("correct", code="a"),
-    "slip": Answer("wrong", "overflow", "It overflows.", code="b"),
-    "other slip": Answer("wrong", "overflow", "It overflows.", code="c"),
-    "doubt": Answer("wrong", code="d", doubt="=It needs SciPy."),
+    "right": Answer("correct", text="a"),
+    "slip": Answer("wrong", "overflow", "It overflows.", text="b"),
+    "other slip": Answer("wrong", "overflow", "It overflows.", text="c"),
+    "doubt": Answer("wrong", text="d", doubt="=It needs SciPy."),
 }
 HEADER = "student,item,points,comment\n"
 CLASS = {"ada.ipynb": "right/Order stays.", "bo.ipynb": "slip/", "王芳.ipynb": "doubt/Costs move."}
@@ -35,13 +35,14 @@ def verdicts_from_files(monkeypatch):
         (way, _), *_ = _files.walk(student.handed_in[-1])
         key, _, written = way[-1].read().decode().partition("/")
         if key not in ANSWERS:
-            return Result(student.name, {"softmax": Answer()}, [""], notes=[Note("It is empty.")])
-        return Result(student.name, {"softmax": ANSWERS[key]}, [written], "a.ipynb")
+            return Result(concerns=["It is empty."])
+        prose = Answer(text=written, is_written=bool(written))
+        return Result("a.ipynb", {"softmax": ANSWERS[key], "written_2": prose})
 
-    def mark(students, *_):
-        yield from enumerate(map(result, students))
+    def mark_all(marker, students, jobs):
+        return {student.name: result(student) for student in students}
 
-    monkeypatch.setattr(_class, "mark", mark)
+    monkeypatch.setattr(_submission.Marker, "mark_all", mark_all)
 
 
 @pytest.fixture
@@ -107,8 +108,8 @@ def test_a_guides_table_says_what_a_written_question_is_worth(mark, tmp_path, mo
         {"cell_type": "markdown", "source": source, "metadata": {"tags": [tag]}}
         for source, tag in [("# Why?", "written"), ("| Part | Points (6 in all) |", "solution")]
     ]
-    results = [(0, Result("ada", {}, ["So."], "a.ipynb"))]
-    monkeypatch.setattr(_class, "mark", lambda *_: (pair for pair in results))
+    result = Result("a.ipynb", {"written_1": Answer(text="So.", is_written=True)})
+    monkeypatch.setattr(_submission.Marker, "mark_all", lambda *_: {"ada": result})
     write(tmp_path, {"a.ipynb": cells, "marked/review.csv": HEADER + "ada,written_1,55,"})
     marked = mark({"ada.ipynb": ""}, tmp_path / "a.ipynb")
     assert "55 / 6" in marked.page().text and "55 points, and is worth 6" in marked.note()
@@ -369,11 +370,13 @@ submission_8:
         ),
     ],
 )
-def test_the_platforms_name_their_students(names, expected, tmp_path):
+def test_the_platforms_name_their_students(names, expected, mark, tmp_path):
     texts = {".txt": "Name: Li (Lee) Wei (s_1)\nAssignment: HW (1)", ".yml": METADATA}
     write(tmp_path, {"all.zip": zipped({name: texts.get(name[-4:], "") for name in names})})
-    students, left_out = _students.students(_files.on_disk(tmp_path / "all.zip"), ["hw1.ipynb"])
-    assert {student.name: student.ids for student in students} == expected and not left_out
+    marked = mark(tmp_path / "all.zip", "hw1")
+    students = json.loads((marked.folder / ".softmax-results.json").read_bytes())["students"]
+    assert {student["name"]: student["ids"] for student in students} == expected
+    assert "Left out" not in marked.teachers.text
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,173 @@
+"""The students' copy of a private assignment. Where a cell may be part of a solution, it asks."""
+
+import ast
+import copy
+import re
+from pathlib import Path
+
+from softmax_course.language import tr
+from softmax_course.notebooks import cells
+from softmax_course.notebooks.cells import Cell
+from softmax_course.notebooks.files import write_whole
+from softmax_course.notebooks.statements import Asked, Statement, asked, row_of
+
+_PRIVATE = {"solution", "seen", "own-version"}  # tags
+_CHECKER = {"Case", "Code", "Mistake", "Question", "check", "scoreboard"}
+_LABEL = re.compile(r"\*\*[^*]+\*\*[:： ]*(\*[^*]+\*)? *|\*[^*]+\* *")  # a line in bold or italics
+# It leaves the marker's own `check` in place.
+_CHECK = (
+    '# Run this cell first.\n_ = globals().setdefault("check", lambda name, answer: print({!r}))'
+)
+
+
+def hand_out(path: Path, names: list[str], target: Path) -> list[str]:
+    """`names` has the exercise of each check. Returns what the teacher should know of the copy."""
+    notebook = cells.parse(path.read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = re.sub(r"\r\n?", "\n", cell["source"])
+    numbered = dict(enumerate(notebook["cells"], start=1))
+    code = _Code({n: c for n, c in numbered.items() if cells.is_code(c)}, names, path.parent)
+    if faults := list(filter(None, map(code.fault, code.cells))):
+        raise ValueError("\n".join(["nothing was written. Cells are counted from 1.", *faults]))
+
+    kept, whole = [], []
+    for number, cell in numbered.items():
+        source = code.source(number) if cells.is_code(cell) else _prose(cell)
+        tags = sorted(cells.tags(cell) - _PRIVATE)
+        if source.strip() or "written-answer" in tags:
+            kept.append(cell | {"source": source, "metadata": {"tags": tags} if tags else {}})
+            if cells.is_code(cell) and source == cell["source"]:
+                whole.append(str(number))
+    if names:
+        text = tr("Your teacher checks this answer. Keep this line under it.")
+        first = {"cell_type": "code", "source": _CHECK.format(text), "metadata": {}}
+        kept.insert(0 if 1 in code.cells else 1, cells.tagged(first, "stand-in"))
+    for each in filter(cells.is_code, kept):
+        each.update(outputs=[], execution_count=None)
+    cells.give_ids(kept)
+    metadata = {key: value for key, value in notebook["metadata"].items() if key == "kernelspec"}
+    content = cells.dump({"cells": kept, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+    if target.exists() and not (target.is_file() and target.read_bytes() == content):
+        raise ValueError(f"{target} exists, and is left as it is. Delete it, or name a new file.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(target, content)
+    lists = {"Left out": sorted(code.lost), "Code cells that are handed out as they are": whole}
+    return [f"{what}: {', '.join(its)}" for what, its in lists.items() if its]
+
+
+def _prose(cell: Cell) -> str:
+    if cells.tags(cell) & _PRIVATE:
+        return ""
+    if "written-answer" in cells.tags(cell):  # the label and the placeholder, and no model answer
+        return "\n\n".join([*filter(_LABEL.fullmatch, cell["source"].split("\n"))][:2])
+    return cell["source"]
+
+
+class _Code:
+    """What becomes of the code cells, each of which is known by its number."""
+
+    def __init__(self, code: dict[int, Cell], names: list[str], folder: Path) -> None:
+        self.cells, self._given = code, {n for n in code if "given" in cells.tags(code[n])}
+        self._row = row = row_of((number, cell["source"]) for number, cell in code.items())
+        checks = asked(row)
+        answers = {check.variable for check in checks}
+        secret = ({check.key for check in checks} - answers) | _CHECKER
+        declaring = {s for s in row if (s.binds | s.reads) & secret and not s.is_import}
+        blanks = {s for s in row if s.binds & answers and _is_blank(s.node)}
+        solving = {s for s in row if s.binds & answers and s.cell not in self._given} - blanks
+
+        self._put: dict[Statement, list[str]] = {s: [] for s in declaring}  # in a statement's place
+        for s in row:
+            if _is_own(s, folder) and (s.cell not in self._given or s.binds <= secret):
+                self._put[s] = []
+            elif isinstance(s.node, ast.ImportFrom) and s.binds & _CHECKER:
+                rest = [each for each in s.node.names if each.name not in _CHECKER]
+                self._put[s] = [ast.unparse(ast.ImportFrom(s.node.module, rest, 0))] if rest else []
+        self._finishing = set[int]()  # the cells between a solution and its check
+        self._put_blanks(dict(zip(checks, names, strict=True)), solving)
+
+        telling = (declaring - {check.statement for check in checks}) | solving
+        self._private = {s.cell for s in telling} - self._given
+        self._private |= {number for number in code if cells.tags(code[number]) & _PRIVATE}
+        gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
+        gone |= self._put.keys()
+        self._shown = set(row) - gone
+        self._used = {name for s in gone for name in s.reads} - answers
+        self.lost = {name for s in gone for name in s.binds} - answers - _CHECKER
+        self.lost -= {name for s in self._shown for name in s.binds}
+
+    def _put_blanks(self, names: dict[Asked, str], solving: set[Statement]) -> None:
+        """Each exercise keeps one check: its first of a variable, if it has one."""
+        kept = {names[c]: c for c in sorted(reversed(names), key=lambda c: bool(c.variable))}
+        starts: dict[str, int] = {}  # by variable: the place of its last check
+        for check in (check for check in names if kept[names[check]] is check):
+            variable, place = check.variable, self._row.index(check.statement)
+            above, starts[variable] = self._row[starts.get(variable, 0) : place], place
+            self._put[check.statement] += [f'check("{names[check]}", {variable or "..."})']
+            bound = [s for s in above if variable in s.binds]
+            if bound and solving.issuperset(bound):
+                self._put.setdefault(bound[-1], []).insert(0, _blank(bound[-1].node, variable))
+            if first := next((s for s in bound if s in solving), None):
+                after = above[above.index(first) :]
+                self._finishing |= {s.cell for s in after if variable in s.reads}
+
+    def source(self, cell: int) -> str:
+        own = [s for s in self._row if s.cell == cell]
+        if cell in self._private:  # its comments go too
+            parts = []
+            for s in own:
+                parts += [_text(s)] if s in self._shown else self._put.get(s, [])
+            return "\n".join(f"\n{part}\n" if "\n" in part else part for part in parts).strip()
+        text = own[0].python if self._put.keys() & own else self.cells[cell]["source"]
+        for s in (s for s in own if s in self._put):
+            text = text.replace(_text(s), "\n".join(self._put[s]), 1).strip()
+        return text
+
+    def fault(self, cell: int) -> str:
+        own = [s for s in self._row if s.cell == cell]
+        shown = [s for s in own if s in self._shown and not s.is_import]
+        if needs := sorted(self.lost & {name for s in shown for name in s.reads}):
+            return (
+                f"Cell {cell} needs {', '.join(needs)}, which is left out. Tag this cell "
+                "solution, or define that in a cell of its own with the tag given."
+            )
+        feeds = sorted(self._used & {name for s in shown for name in s.binds})
+        is_unread = not own and re.search(r"(?m)^\s*[^#\s]", self.cells[cell]["source"])
+        is_magic = any("run_cell_magic" in s.python for s in own)
+        is_doubtful = is_unread or is_magic or feeds or cell in self._finishing
+        if not is_doubtful or cell in self._private | self._given:
+            return ""
+        why = f", since a solution or a declaration uses {', '.join(feeds)}" if feeds else ""
+        return (
+            f"Cell {cell} may give an answer away{why}. Tag it given to hand it out, or "
+            "solution to leave it out."
+        )
+
+
+def _is_own(statement: Statement, folder: Path) -> bool:
+    """True for an import of a module that lies beside the notebook."""
+    match statement.node:
+        case ast.Import([ast.alias(module), *_]) | ast.ImportFrom(str(module)):
+            top = folder / module.partition(".")[0]
+            return top.with_suffix(".py").exists() or (top.is_dir() and top.name != "helpers")
+    return False
+
+
+def _is_blank(node: ast.stmt) -> bool:
+    last = node.body[-1] if isinstance(node, ast.FunctionDef) else node
+    return getattr(getattr(last, "value", None), "value", None) is ...
+
+
+def _blank(node: ast.stmt, name: str) -> str:
+    if not isinstance(node, ast.FunctionDef):
+        return f"{name} = ..."
+    blank = copy.copy(node)
+    docstring = node.body[:1] if ast.get_docstring(node) else []
+    blank.body = [*docstring, ast.Return(ast.Constant(...))]
+    blank.decorator_list = []
+    return ast.unparse(blank)
+
+
+def _text(statement: Statement) -> str:
+    return ast.get_source_segment(statement.python, statement.node) or ""
