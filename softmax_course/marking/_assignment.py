@@ -16,6 +16,7 @@ from softmax_course.marking._notebook import Cell
 from softmax_course.marking._results import ADJUSTMENT
 from softmax_course.notebooks import cells as stored
 from softmax_course.notebooks import colab
+from softmax_course.notebooks.private import placeholder
 from softmax_course.notebooks.statements import Asked, Statement, row_of
 from softmax_course.shipped import NOTEBOOKS
 
@@ -75,8 +76,8 @@ class Assignment:
         if twice := [name for name in columns if columns.count(name) > 1]:
             raise ValueError(f"marks.csv would have two columns {twice[0]!r}. Rename one.")
 
-        variables, answer_cells = {c.variable for c in checks}, {c.binding.cell for c in checks}
-        answering = {s for s in row if s.cell in answer_cells or s.binds & variables}
+        self.variables, homes = {c.variable for c in checks}, {c.binding.cell for c in checks}
+        answering = {s for s in row if s.cell in homes or s.binds & self.variables}
         # The syntax tree of each statement that is no answer, and its cell's id.
         self.given = {ast.dump(s.node): self.cells[s.cell - 1].id for s in set(row) - answering}
         self.imports = [ast.unparse(statement.node) for statement in row if statement.is_import]
@@ -84,6 +85,7 @@ class Assignment:
         solved = set() if is_shipped else {self.cells[s.cell - 1].unfolded for s in answering}
         read += [_for_colab(content, each) for content in contents for each in LANGUAGES]
         self.handed_out = [c for cells in read for c in cells if c.unfolded not in solved]
+        self.handed_out += [Cell(0, False, placeholder(each)) for each in LANGUAGES]
         self._printed = {cell.unfolded for cell in self.handed_out} | {""}
 
     def declare(self) -> None:
@@ -102,7 +104,7 @@ class Assignment:
                     under = announced
             checked = [p for p in self.problems if p.keys & cell.as_code.checks]
             by_id = [p for p in self.problems if cell.id and cell.id == p.cell.id]
-            found[cell.number] = checked or by_id or under
+            found[cell.number] = (checked + by_id) or under
         return found
 
     def changed(self, cells: Iterable[Cell]) -> list[Cell]:

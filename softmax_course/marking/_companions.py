@@ -13,11 +13,14 @@ MOST_BYTES = 200 * MEGABYTE
 
 
 def teachers(assignment: Assignment, but: list[Path]) -> list[Entry]:
+    """Those that the assignment names. A module that declares exercises holds their solutions."""
     home = assignment.path.parent
     spare = {path.name for path in but if path.parent == home}
     near = () if assignment.is_shipped else _files.on_disk(home).children()
     code = "\n".join(cell.source for cell in assignment.cells if cell.is_code)
-    return named((entry for entry in near if entry.name not in spare), code)
+    found = named((entry for entry in near if entry.name not in spare), code)
+    public = [entry for entry in found if not re.search(r"\b(Code|Question)\(", _python(entry))]
+    return named(public, code)  # and so nothing that only such a module names
 
 
 def named(neighbours: Iterable[Entry], code: str) -> list[Entry]:
@@ -27,10 +30,7 @@ def named(neighbours: Iterable[Entry], code: str) -> list[Entry]:
     while entry := next((entry for entry in waiting if entry.name in words), None):
         waiting.remove(entry)
         found.append(entry)
-        with suppress(Unreadable):
-            for way, error in _files.walk(entry):
-                if not error and way[-1].name.endswith(".py"):
-                    words |= _words(way[-1].head(MEGABYTE // 10).decode(errors="replace"))
+        words |= _words(_python(entry))
     return found
 
 
@@ -45,6 +45,15 @@ def copy(entries: Iterable[Entry], folder: Path) -> None:
                 room -= way[-1].size
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(way[-1].read())
+
+
+def _python(entry: Entry) -> str:
+    """The text of a module, or of those in a folder."""
+    with suppress(Unreadable):
+        ways = [way for way, error in _files.walk(entry) if not error]
+        modules = [way[-1] for way in ways if way[-1].name.endswith(".py")][:100]
+        return b"\n".join(file.head(MEGABYTE // 10) for file in modules).decode(errors="replace")
+    return ""
 
 
 def _words(code: str) -> set[str]:

@@ -2,13 +2,12 @@
 
 import ast
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 from softmax_course.checker.kinds import Code
-from softmax_course.checker.verdict import judge
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Problem
+from softmax_course.marking._notebook import Cell
 from softmax_course.marking._results import BORROWED, UNRUN, Answer, listed, shortened
 from softmax_course.marking._session import Attempt, Session
 
@@ -24,12 +23,15 @@ def answers(session: Session) -> dict[str, Answer]:
     prose = [c.as_code for c in changed if not c.is_code and "written-answer" not in c.tags]
     session.run(c for c in prose if any(session.is_about(c, problem) for problem in unanswered))
 
-    attempts = {problem: _counting(session, problem) for problem in problems}
-    found = {p.name: _answer(session, p, attempt) for p, attempt in attempts.items()}
-    wrong = [a for p, a in attempts.items() if a and found[p.name].status == "wrong"]
-    for place, attempt in enumerate(wrong):
-        name = attempt.problem.name
-        found[name] = _traced(session, attempt, found[name], wrong[:place])
+    found, wrong = {}, list[Attempt]()
+    for problem in problems:
+        attempt = _counting(session, problem)
+        answer, cause = _answer(session, problem, attempt), ""
+        if attempt and answer.status == "wrong" and answer.mistake != BORROWED:
+            cause = _shared_slip(attempt, wrong)
+            wrong.append(attempt)
+        doubt = " ".join(f"{answer.doubt} {cause}".split())
+        found[problem.name] = replace(answer, cause=cause, doubt=doubt)
     return found
 
 
@@ -55,10 +57,9 @@ def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answ
     failed = session.assignment.changed(failed)
     fault = session.faults[failed[-1]].text if failed else ""
     if attempt is None and fault:
-        code = shortened(failed[-1].unfolded, LONGEST_CODE)
-        return replace(Answer.wrong(UNRUN, fault), text=code, doubt=" ".join(fault.split()))
+        return replace(Answer.wrong(UNRUN, fault), text=_text(failed[-1:]), doubt=fault)
     if attempt is None:
-        return Answer(doubt=_why_absent(session, problem))
+        return _absent(session, problem)
 
     answer, cause = session.judged(attempt), attempt.lacks or ("" if attempt.is_checked else fault)
     if (answer.status == "correct" or answer.mistake == BORROWED) and _peeks(attempt):
@@ -68,23 +69,27 @@ def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answ
         answer = Answer.wrong(BORROWED, text)
     elif answer.status == "wrong" and cause:
         answer = Answer.wrong(UNRUN, cause)
-    doubt = " ".join((_doubt(session, attempt, answer) or fault).split())
+    elif error := _OF_THIS_MACHINE.search(f"{answer.finding}\n{answer.evidence}"):
+        answer = Answer.wrong(UNRUN, f"{tr('The code raised an error.')}\n{error[0]}")
+    doubt = _doubt(session, attempt, answer) or fault
     code, remark = _code(session, attempt), _remark(session, attempt)
     return replace(answer, text=code, remark=remark, doubt=doubt)
 
 
-def _why_absent(session: Session, problem: Problem) -> str:
-    """Nothing, if the blank was left as it was, with none of the student's words near it."""
+def _absent(session: Session, problem: Problem) -> Answer:
+    """It is in no doubt if the blank was left as it was, with none of the student's words near."""
     blanks = {attempt.cell.number for attempt in session.attempts(problem)}
     near = [cell for cell in session.cells if problem in session.homes[cell.number]]
     words = set((blank := session.assignment.blank(problem)).split())
     own = [c for c in session.assignment.changed(near) if not words.issuperset(c.source.split())]
-    own = [c for c in own if blank or c.number not in blanks]  # a teacher's is not known
-    if own:
+    if own := [c for c in own if blank or c.number not in blanks]:  # a teacher's is not known
         text = tr("No answer was found, but the student wrote in cell {}.")
-        return text.format(listed([str(cell.number) for cell in own]))
+        text = text.format(listed([str(cell.number) for cell in own]))
+        return Answer(finding=text, text=_text(own), doubt=text)
+    if blanks or any(cell.unfolded == blank != "" for cell in near):
+        return Answer()
     text = tr("No cell was found for it. It was deleted, or the copy is from another release.")
-    return "" if blanks or any(cell.unfolded == blank != "" for cell in near) else text
+    return Answer(finding=text, doubt=text)
 
 
 def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
@@ -92,11 +97,15 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         return ""
     if answer.mistake in (UNRUN, BORROWED, "endless_loop", "unknown_name"):
         return f"{answer.finding} {answer.evidence}" if answer.mistake == UNRUN else answer.finding
-    if error := _OF_THIS_MACHINE.search(f"{answer.finding}\n{answer.evidence}"):
-        return error[0]
+    used = {statement.cell for statement in attempt.basis}
     for cell in session.assignment.changed(session.faults):
-        if attempt.problem in session.homes[cell.number] and cell.number < attempt.cell.number:
+        is_above = (
+            attempt.problem in session.homes[cell.number] and cell.number < attempt.cell.number
+        )
+        if is_above or (cell.number in used and not session.faults[cell].ends_cell):
             return session.faults[cell].text
+    if repeated := used & session.repeated:
+        return tr("Cell {} uses a name that is defined further down.").format(min(repeated))
     if not attempt.is_checked and session.assignment.is_shipped:  # a teacher's copy may have none
         return tr("It has no check, so cell {} was taken for it.").format(attempt.cell.number)
     for other in session.attempts(attempt.problem):
@@ -122,8 +131,11 @@ def _code(session: Session, attempt: Attempt) -> str:
     between = session.cells[min(used, default=attempt.cell.number) : attempt.cell.number]
     used |= {c.number for c in between if c.is_code and attempt.problem in session.homes[c.number]}
     cells = [session.cells[number - 1].as_code for number in sorted(used)]
-    shown = session.assignment.changed(cells) or [attempt.cell]
-    return shortened("\n\n".join(cell.unfolded for cell in shown), LONGEST_CODE)
+    return _text(session.assignment.changed(cells) or [attempt.cell])
+
+
+def _text(cells: list[Cell]) -> str:
+    return shortened("\n\n".join(cell.unfolded for cell in cells), LONGEST_CODE)
 
 
 def _peeks(attempt: Attempt) -> bool:
@@ -132,23 +144,11 @@ def _peeks(attempt: Attempt) -> bool:
     return any(isinstance(node, ast.Attribute) and node.attr == secret for node in nodes)
 
 
-def _traced(session: Session, attempt: Attempt, answer: Answer, earlier: list[Attempt]) -> Answer:
-    """A slip is inherited if the answer comes right once the earlier wrong ones are put right."""
-    own = {s for s in attempt.basis if isinstance(s.node, ast.FunctionDef) and not s.is_given}
-    sharing = [other.problem for other in earlier if own.intersection(other.basis)]
-    if not sharing or answer.mistake == BORROWED:
-        return answer
-    problem, names = attempt.problem, dict(session.names)
-    called = [other for other in sharing if any(other.variable in s.binds for s in own)]
-    mended = {p.variable: p.exercise.reference for p in called if isinstance(p.exercise, Code)}
-    if mended and not session.begin(f"mend {problem.name}"):
-        with suppress(BaseException):
-            for statement in attempt.basis:
-                if not statement.is_given and "check" not in statement.reads:
-                    exec(statement.code, names)
-                    names |= mended
-            if judge(problem.exercise, names[problem.variable], lambda *_: "").status == "correct":
-                text = tr("It is right once {} is right.").format(called[0].label)
-                return replace(answer, cause=called[0].name, doubt=text)
-    text = tr("It shares a function with {}, which is wrong too. One slip may cost both.")
-    return replace(answer, doubt=answer.doubt or text.format(sharing[0].label))
+def _shared_slip(attempt: Attempt, earlier: list[Attempt]) -> str:
+    """Names the student's functions on which both it and an earlier wrong answer rest."""
+    own = [s for s in attempt.basis if isinstance(s.node, ast.FunctionDef) and not s.is_given]
+    for other in earlier:
+        if names := [name for s in own if s in other.basis for name in s.binds]:
+            text = tr("It shares {} with {}, which is wrong too. One slip may cost both.")
+            return text.format(listed(names), other.problem.label)
+    return ""

@@ -26,7 +26,7 @@ def exercises(row: list[Statement], folder: Path) -> dict[Asked, Exercise]:
             waiting = waiting[len(checks) :]
             if not checks and not all(isinstance(c.exercise, ast.Constant) for c in waiting):
                 try:
-                    exec(statement.code, names)
+                    statement.run(names)
                 except (Exception, SystemExit, Stopped) as error:  # perhaps only a blank's use
                     failures.append(f"Cell {statement.cell} fails with {error!r}. ")
     return found

@@ -8,6 +8,7 @@ from pathlib import Path
 from softmax_course.marking import _sheets
 from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._marks import Marked
+from softmax_course.marking._students import Student
 
 GRADEBOOK = "gradebook.csv"
 
@@ -17,11 +18,11 @@ _COLUMN_ID = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)\s*$")  # after Canvas's or
 
 class Gradebook:
     def __init__(
-        self, path: Path, column: str | None, assignment: Assignment, platforms: set[str]
+        self, path: Path, column: str | None, assignment: Assignment, students: list[Student]
     ) -> None:
         self._sheet = sheet = _sheets.read(path, bool)
         self._header, self._body = sheet.rows[sheet.top], sheet.rows[sheet.top + 1 :]
-        titles = list(map(_sheets.plain, self._header))
+        titles, platforms = list(map(_sheets.plain, self._header)), {s.platform for s in students}
         is_export = any(map(_COLUMN_ID.search, titles))
         is_canvas = is_export and "id" in titles and "Canvas" in platforms
         firsts = [_sheets.plain(row[0]) for row in self._body if any(row)]
@@ -51,12 +52,13 @@ class Gradebook:
                 f"after --column.{new}{listed}"
             )
         self._column = found[0]
+        self._row_of = self._match(students)
 
     def fill(self, students: list[Marked], most: float | None) -> tuple[bytes, list[str]]:
         """The filled file, and what the teacher should know of it."""
-        row_of, filled, unmatched, unmarked = self._match(students), 0, [], []
+        filled, unmatched, unmarked = 0, [], []
         for each in students:
-            if not (row := row_of.get(each.name)):
+            if not (row := self._row_of.get(each.name)):
                 unmatched.append(each.name)
             elif not each.has_mark:
                 unmarked.append(each.name)
@@ -64,7 +66,7 @@ class Gradebook:
                 decimal = "," if self._sheet.delimiter == ";" else "."
                 _put(row, self._column, _sheets.figure(each.total).replace(".", decimal))
                 filled += 1
-        taken = set(map(id, row_of.values()))
+        taken = set(map(id, self._row_of.values()))
         people = [row for row in self._body if "".join(row).strip() and self._has_id(row)]
         lists = {
             "No submission for these rows, which are as they were": [
@@ -83,11 +85,11 @@ class Gradebook:
         start = BOM_UTF8 if self._sheet.content.startswith(BOM_UTF8) else b""
         return start + self._sheet.lines(self._sheet.rows), said
 
-    def _match(self, students: list[Marked]) -> dict[str, list[str]]:
+    def _match(self, students: list[Student]) -> dict[str, list[str]]:
         """By the platform's id. In a roster, by the column that has the most ids or names."""
         by_id, owners = self._ids is not None, defaultdict(set)
         for each in students:
-            for text in each.student.ids if by_id else [*each.student.ids, each.name]:
+            for text in each.ids if by_id else [*each.ids, each.name]:
                 owners[_sheets.key(text)].add(each.name)
 
         def by(column: int) -> dict[str, list[str]]:
@@ -100,10 +102,13 @@ class Gradebook:
             return {name: rows[0] for name, rows in found.items() if len(rows) == 1}
 
         columns = range(len(self._header)) if self._ids is None else [self._ids]
-        found = sorted((by(c) for c in columns if c != self._column), key=len, reverse=True)
-        equals = [each for each in found if len(each) == len(found[0])]  # which must agree
-        best = found[0].items() if found else []
-        return {name: row for name, row in best if all(e.get(name, row) is row for e in equals)}
+        found = [by(column) for column in columns if column != self._column]
+        best = max(found, key=len, default={})
+        if self._column in columns and len(by(self._column)) > len(best):
+            title = self._header[self._column]
+            raise ValueError(f"the rows are matched by {title}. Give --column one for the marks.")
+        equals = [each for each in found if len(each) == len(best)]  # which must agree
+        return {n: row for n, row in best.items() if all(e.get(n, row) is row for e in equals)}
 
     def _out_of(self) -> float | None:
         """Canvas has it in a row with no ID, and Moodle in the column after the grade."""

@@ -83,7 +83,7 @@ class Scheme:
     def diagnoses(self) -> list[Shared]:
         """The commonest first. Those of a problem that name no mistake are counted as one.
 
-        Code that does not run, is not the student's or inherits a slip shows no mistake of its own.
+        Code that does not run, is borrowed or may inherit a slip shows no mistake of its own.
         """
         groups: dict[tuple[Problem, str], dict[str, Answer]] = defaultdict(dict)
         for problem in self.assignment.problems:

@@ -141,7 +141,7 @@ class _Watch:
         self._used[self.step] += (self._processor - before) or (_SLOW_POLL if is_asleep else 0)
         self._looked = time.monotonic()
         if self.step and self._used[self.step] > self._limits.seconds:
-            text = tr("The code was stopped after {:g} seconds. Does a loop in it never end?")
+            text = tr("The code was stopped after {:g} seconds. It is too slow, or never ends.")
             raise Halt(self.step, text.format(self._limits.seconds))
 
     def _look_at_disk(self) -> None:

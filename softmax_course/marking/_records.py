@@ -44,7 +44,7 @@ class Class:
                 f"{folder.path} holds the marks of another assignment. Name a new one."
             )
 
-    def enrol(self, owners: list[Student]) -> list[Student]:
+    def enrol(self, owners: list[Student], is_afresh: bool) -> list[Student]:
         """Gather each student's files, under the name by which review.csv knows them already."""
         by_id = {each.ids[0]: name for name, each in self.students.items() if each.ids}
         people = {(name, id) for id, name in by_id.items()}
@@ -59,23 +59,30 @@ class Class:
                 name = by_id.get(each.ids[0], name)
             student = self.students.get(name) or self._add(Student(name))
             student.handed_in += each.handed_in
+            student.sources = {} if is_afresh else student.sources
             if each.platform:  # a file that came by mail does not say who they are there
                 student.late, student.platform = each.late, each.platform
                 student.ids, student.feedback = each.ids, each.feedback
         return [each for each in self.students.values() if each.handed_in]
 
-    def take(self, results: dict[str, Result], review: Review) -> None:
-        """A row that is new or edited is first tied to the answer that the teacher saw."""
+    def take(self, results: dict[str, Result], source: str, review: Review) -> list[str]:
+        """Returns who keeps a notebook from elsewhere, which has replaced this one already."""
+        kept = []
         for name, student in self.students.items():
-            seen = results[name] if student.result == Result() else student.result
-            student.result = results.get(name, seen)
-            for item in self._items:
+            new = results.get(name)
+            seen = new if new and student.result == Result() else student.result
+            for item in self._items:  # a row that is new or edited is about what the teacher saw
                 typed = review.get(name, item)
                 text = repr([typed.points, *map(_sheets.plain, [*typed.comments, typed.reason])])
                 if typed.points is None and not typed.comments:
                     student.reviewed.pop(item, None)
                 elif student.reviewed.get(item, [""])[0] != text:
                     student.reviewed[item] = [text, seen.digest(item)]
+            if new and student.sources.get(source) == new.content != seen.content:
+                kept.append(name)
+            elif new:
+                student.result, student.sources[source] = new, new.content
+        return kept
 
     def save(self) -> None:
         students = [replace(each, handed_in=[]) for each in self.students.values()]

@@ -1,7 +1,7 @@
 """What marking found for one student. It is small, so that a whole class's fits in memory."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from softmax_course.language import tr
@@ -28,7 +28,7 @@ class Answer:
     pictures: list[str] = field(default_factory=list)  # as data: URLs
     remark: str = ""  # on how it was found
     doubt: str = ""  # why the teacher should look at it; empty if it was decided
-    cause: str = ""  # the name of the earlier problem whose slip it inherits
+    cause: str = ""  # says which earlier slip it may inherit
     is_written: bool = False  # and so for the teacher to mark
 
     @staticmethod
@@ -43,11 +43,12 @@ class Result:
     answers: dict[str, Answer] = field(default_factory=dict)  # by item; none if it could not be
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)  # the notes that need a look
+    content: str = ""  # the digest of the notebook's text
 
     @staticmethod
     def parse(fields: dict[str, Any]) -> "Result":
         answers = {item: Answer(**each) for item, each in fields["answers"].items()}
-        return Result(fields["file"], answers, fields["notes"], fields["concerns"])
+        return replace(Result(**fields), answers=answers)
 
     def answer(self, item: str) -> Answer:
         if item == ADJUSTMENT:

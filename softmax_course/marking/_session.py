@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from traceback import format_exception
 from typing import Any, NamedTuple
 
 from softmax_course.checker.running import Stopped
@@ -48,20 +49,22 @@ class Session:
     def __post_init__(self) -> None:
         self.homes, self.judge = self.assignment.homes(self.cells), Judge(self._check, self.lent)
         self.faults: dict[Cell, Fault] = {}
+        self.repeated: set[int] = set()  # the cells that ran again
         self._attempts: dict[tuple[Problem, int, bool], Attempt] = {}  # by cell, and is_checked
         self._made: dict[str, Statement] = {}  # in the order in which they ran
-        self._lost: dict[str, Fault] = {}
+        history = Fault(tr("Marking keeps no earlier outputs, so it has no _ and no Out."))
+        self._lost = dict.fromkeys(["_", "Out"], history)  # each name that was not made, and why
         self._waiting: dict[Cell, set[str]] = {}  # for one of these names
-        self.names["check"] = self._check
+        self.names |= {"check": self._check, "__caught__": self._caught}
 
     def run(self, cells: Iterable[Cell]) -> None:
-        """A cell that lacked a name runs again if a later one defines it."""
+        """A cell that lacked a name runs again as soon as a later one has defined it."""
         for cell in cells:
             self._run(cell)
-        for _ in self.cells:
-            for cell in [c for c, missing in self._waiting.items() if missing & self.names.keys()]:
-                del self._waiting[cell]
-                self._run(cell)
+            while ready := [c for c, names in self._waiting.items() if names & self.names.keys()]:
+                del self._waiting[ready[0]]
+                self.repeated.add(ready[0].number)
+                self._run(ready[0])
 
     def attempts(self, problem: Problem) -> list[Attempt]:
         return [attempt for attempt in self._attempts.values() if attempt.problem is problem]
@@ -92,16 +95,18 @@ class Session:
         if cause := self.begin(f"cell {cell.number}"):
             return self._fail(cell, Fault(cause, is_noted=True), "", cell.defines)
         try:
-            row = statements(cell.number, FOLD.sub("", cell.source))
-            row = [replace(s, is_given=self._is_given(cell, s.node)) for s in row]
+            row = self._statements(cell)
             binds = [statement.binds for statement in row]
         except UNPARSABLE as error:
             text = f"{tr('Python cannot read this code.')}\n{describe(error)}"
             return self._fail(cell, Fault(text), getattr(error, "text", None) or "", cell.defines)
+        if row and row[0].python.startswith("get_ipython().run_cell_magic("):
+            text = tr("Marking does not run a cell under this magic.")
+            return self._fail(cell, Fault(text, is_noted=True), cell.unfolded, cell.defines)
         for place, statement in enumerate(row):
             self._running = cell, statement
             try:
-                exec(statement.code, self.names)
+                statement.run(self.names)
             except BaseException as error:
                 self.judge.restore()
                 fault = self._fault(error)
@@ -122,6 +127,19 @@ class Session:
         with suppress(KeyError, AttributeError):  # Jupyter closes a cell's figures too
             sys.modules["matplotlib.pyplot"].close("all")
 
+    def _statements(self, cell: Cell) -> list[Statement]:
+        row = statements(cell.number, FOLD.sub("", cell.source))
+        row = [replace(s, is_given=self._is_given(cell, s.node)) for s in row]
+        for node in (node for s in row for node in ast.walk(s.node)):
+            if isinstance(node, ast.ExceptHandler):
+                node.body[:0] = ast.parse("__caught__()").body
+        return row
+
+    def _caught(self) -> None:
+        """An `except` of the student's must not hide that this machine lacks or refuses a thing."""
+        if isinstance(error := sys.exception(), ImportError | OSError):
+            self._fail(self._running[0], self._fault(error), "", set())
+
     def _is_given(self, cell: Cell, node: ast.stmt) -> bool:
         """Where the lesson's function is still in its place, the same words are the student's."""
         origin = self.assignment.given.get(ast.dump(node))
@@ -141,8 +159,10 @@ class Session:
             name = error if isinstance(error, Stopped) else "exit"
             return Fault(tr("The code calls {}(), which marking does not allow.").format(name))
         text = f"{tr('The code raised an error.')}\n{describe(error)}"
-        is_ours = isinstance(error, ImportError | OSError)
-        return Fault(text, ends_cell=not is_ours, is_noted=isinstance(error, PermissionError))
+        is_refusal = "\nPermissionError" in "".join(
+            format_exception(error)
+        )  # a library may wrap it
+        return Fault(text, not isinstance(error, ImportError | OSError), is_refusal)
 
     def _fail(self, cell: Cell, fault: Fault, code: str, unmade: set[str]) -> None:
         if fault not in self._lost.values():  # or it already names the cell where it began

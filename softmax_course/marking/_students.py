@@ -37,6 +37,7 @@ class Student:
     feedback: str = ""  # the name that its bulk upload needs for their page
     page: str = ""  # the name that it has in the output folder
     result: Result = field(default_factory=Result)
+    sources: dict[str, str] = field(default_factory=dict)  # the `content` that each last had
     # By item: what the teacher typed in review.csv, and the digest of the answer at that time.
     reviewed: dict[str, list[str]] = field(default_factory=dict)
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,10 @@ def mark(folder: Path, ask: Callable[[str, Any], Any]) -> Result:
         if place is None:
             return result
         cells = read(place)
-        written = _written.answers(cells, assignment.written, assignment.handed_out)
+        result.content = sha256("".join(cell.source for cell in cells).encode()).hexdigest()
+        written = _written.answers(
+            cells, assignment.written, assignment.handed_out, assignment.variables
+        )
         code = "\n".join(cell.source for cell in cells if cell.is_code)
         if "matplotlib" in code and not ask("step", "fonts"):
             __import__("matplotlib.font_manager")  # while it can still read its list of fonts
@@ -57,7 +61,9 @@ def mark(folder: Path, ask: Callable[[str, Any], Any]) -> Result:
     result.concerns += [" ".join(f.text.split()) for f in session.faults.values() if f.is_noted][
         :20
     ]
-    if all(a.status == "not attempted" and not a.text for a in result.answers.values()):
+    if all(
+        a.status == "not attempted" and not (a.text or a.evidence) for a in result.answers.values()
+    ):
         result.concerns.append(tr("Nothing in the notebook was answered."))
     return result
 
@@ -97,12 +103,13 @@ def _kind(cells: list[Cell], assignment: Assignment) -> str:
     is_named = checked & keys or any(titles & problem.signs for problem in assignment.problems)
     if not is_named and checked & course.by_name().keys():
         return "other"  # another lesson, which may well have a my_softmax or an answer of its own
-    variables = {problem.variable for problem in assignment.problems}
     own = [cell.as_code for cell in assignment.changed(cells)]
-    attempts = [cell for cell in own if cell.checks & keys or cell.defines & variables]
+    attempts = [cell for cell in own if cell.checks & keys or cell.defines & assignment.variables]
     if any(len(_BLANK.findall(cell.source)) < max(len(cell.checks), 1) for cell in attempts):
         return "begun"
-    written = _written.answers(cells, assignment.written, assignment.handed_out)
+    written = _written.answers(
+        cells, assignment.written, assignment.handed_out, assignment.variables
+    )
     if any(answer.text for answer in written.values()):
         return "begun"
     return "blank" if is_named or attempts else "other"

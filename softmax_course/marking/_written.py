@@ -13,6 +13,7 @@ from softmax_course.notebooks.update.notes import NOTE
 LONGEST = 20_000  # characters of one answer that the pages show
 _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page holds the class's
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
+_CHECK = re.compile(r"(?m)^check\(.*")
 _TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
 
 
@@ -41,9 +42,12 @@ def questions(editions: list[list[Cell]]) -> list[Question]:
     return [Question(number, cell, editions) for number, cell in numbered or enumerate(asked, 1)]
 
 
-def answers(cells: list[Cell], asked: list[Question], ours: list[Cell]) -> dict[str, Answer]:
+def answers(
+    cells: list[Cell], asked: list[Question], ours: list[Cell], variables: set[str]
+) -> dict[str, Answer]:
     """Whatever the student added between a question and the assignment's next heading."""
     headings = {heading for cell in ours for heading in cell.headings}
+    ids = {cell.id for cell in ours if cell.is_code} - {""}
     sources = {cell.source.strip() for cell in ours} | {""}
     prose = "\n".join(cell.unfolded for cell in ours if not cell.is_code)
     printed = {*map(str.strip, prose.split("\n"))} - {"", "$$", "```"}
@@ -56,13 +60,21 @@ def answers(cells: list[Cell], asked: list[Question], ours: list[Cell]) -> dict[
         if opened or headings & set(cell.headings):
             current = opened[0] if opened else None
         if cell.is_code and not opened:
-            text = "" if cell.checks else _fenced(cell.source)
+            text = "" if _CHECK.fullmatch(cell.unfolded) else _fenced(cell.source)
         else:
             text = _added(cell, printed, current.openings if current else ())
         if text and cell.source.strip() not in sources:
-            found[current][cell] = text
-    strays = [str(c.number) for c in found[None] if not c.is_code or _TALK.search(c.source)]
+            found[None if cell.checks and cell.id in ids else current][cell] = text
+    strays = [cell for cell in found[None] if not _is_program(cell, variables, ids)]
     return {question.name: _gathered(found[question], strays) for question in asked}
+
+
+def _is_program(cell: Cell, variables: set[str], ids: set[str]) -> bool:
+    """True for an answer to a problem, or for a code cell that came with the student's copy."""
+    is_answer = _CHECK.search(cell.source) or cell.defines & variables
+    is_imports = not re.sub(r"(?m)^(import|from) .*", "", cell.source).strip()
+    is_ours = cell.id in ids or cell.tags or is_imports
+    return bool(is_answer or (cell.is_code and is_ours)) and not _TALK.search(cell.source)
 
 
 def _continues(cell: Cell) -> bool:
@@ -82,20 +94,23 @@ def _added(cell: Cell, printed: set[str], openings: Iterable[str]) -> str:
     return "\n\n".join("\n".join(lines) for lines in added if "".join(lines).strip("$` "))
 
 
-def _gathered(parts: dict[Cell, str], strays: list[str]) -> Answer:
+def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:
     texts, pictures = [], []
     for cell, text in parts.items():
         printed, drawn = _saved(cell)
         texts += [_PICTURE.sub("picture", text), _fenced(printed)]
         pictures += _PICTURE.findall(text) + drawn
     text, doubt = "\n\n".join(filter(None, texts)), ""
-    if not text:
-        doubt = tr("Nothing stands under the question, but the student wrote in cell {}.")
-        return Answer(doubt=doubt.format(listed(strays)) if strays else "")
     shown = pictures[: sum(size <= _MOST_PICTURED for size in accumulate(map(len, pictures)))]
+    # Beside an answer, only prose may be a part of it. In place of one, anything may.
+    if strays := [c for c in strays if not text or not c.is_code or _TALK.search(c.source)]:
+        doubt = tr("The student wrote in cell {}, which may belong to this answer.")
+        doubt = doubt.format(listed([str(cell.number) for cell in strays]))
     if len(text) > LONGEST or shown != pictures:
         doubt = tr("It is too long, or its pictures too large, to show whole. Open the notebook.")
-    return Answer(text=shortened(text, LONGEST), pictures=shown, doubt=doubt, is_written=True)
+    elsewhere = _PICTURE.sub("picture", "\n\n".join(cell.unfolded for cell in strays))
+    text, elsewhere = shortened(text, LONGEST), shortened(elsewhere, LONGEST // 4)
+    return Answer(evidence=elsewhere, text=text, pictures=shown, doubt=doubt, is_written=bool(text))
 
 
 def _saved(cell: Cell) -> tuple[str, list[str]]:

@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             raise ValueError(
                 "--hand-out is for a notebook of your own. softmax-course copies ours."
             )
-        said = hand_out(assignment.path, assignment.checked, options.hand_out)
+        said = hand_out(assignment.path, assignment.checked, options.hand_out, options.lang)
         print(*said, f"Read it through before you hand it out: {options.hand_out}", sep="\n")
     except ValueError as error:
         sys.exit(f"softmax-mark: {error}")
@@ -102,13 +102,13 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     out, folder = options.out, Folder(options.out)
     owners, left_out = _class_in(options.submissions, out, assignment, options.zip_encoding)
     known = Class(folder, assignment)
-    students = known.enrol(owners)
+    students = known.enrol(owners, options.afresh)
     earlier = sorted(name for name, each in known.students.items() if not each.handed_in)
     Review(out, assignment, known.students)  # a slip in it should not wait for the marking
     gradebook = None
     if options.gradebook:
-        platforms = {each.platform for each in known.students.values()}
-        gradebook = Gradebook(options.gradebook, options.column, assignment, platforms)
+        everyone = students if options.afresh else list(known.students.values())
+        gradebook = Gradebook(options.gradebook, options.column, assignment, everyone)
     folder.claim([REVIEW, MARKS, GRADEBOOK])
 
     print(f"{assignment.title}: {', '.join(assignment.items)}\nStudents: {len(students)}")
@@ -120,7 +120,7 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     results = marker.mark_all(students, options.jobs)
 
     review = Review(out, assignment, known.students)  # the teacher may have saved it meanwhile
-    known.take(results, review)
+    replaced = known.take(results, str(options.submissions), review)
     review.check_mistakes(each.result for each in known.students.values())
     dropped = [known.students.pop(name) for name in earlier if options.afresh]
     scheme = Scheme(assignment, known.students.values(), review)
@@ -143,6 +143,8 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
         print(f"Left out, as nobody's work: {name}")
     if earlier:
         print(f"{'Dropped' if dropped else 'Kept from an earlier run'}: {'; '.join(earlier)}")
+    if replaced:
+        print(f"Kept the notebook that you marked later, until --afresh: {'; '.join(replaced)}")
     _sum_up(scheme, out, added, said)
 
 

@@ -5,7 +5,7 @@ import copy
 import re
 from pathlib import Path
 
-from softmax_course.language import tr
+from softmax_course.language import catalogue, tr
 from softmax_course.notebooks import cells
 from softmax_course.notebooks.cells import Cell
 from softmax_course.notebooks.files import write_whole
@@ -13,31 +13,33 @@ from softmax_course.notebooks.statements import Asked, Statement, asked, row_of
 
 _PRIVATE = {"solution", "seen", "own-version"}  # tags
 _CHECKER = {"Case", "Code", "Mistake", "Question", "check", "scoreboard"}
-_LABEL = re.compile(r"\*\*[^*]+\*\*[:： ]*(\*[^*]+\*)? *|\*[^*]+\* *")  # a line in bold or italics
 # It leaves the marker's own `check` in place.
 _CHECK = (
     '# Run this cell first.\n_ = globals().setdefault("check", lambda name, answer: print({!r}))'
 )
 
 
-def hand_out(path: Path, names: list[str], target: Path) -> list[str]:
+def hand_out(path: Path, names: list[str], target: Path, language: str) -> list[str]:
     """`names` has the exercise of each check. Returns what the teacher should know of the copy."""
     notebook = cells.parse(path.read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = re.sub(r"\r\n?", "\n", cell["source"])
     numbered = dict(enumerate(notebook["cells"], start=1))
     code = _Code({n: c for n, c in numbered.items() if cells.is_code(c)}, names, path.parent)
-    if faults := list(filter(None, map(code.fault, code.cells))):
+    faults = [code.fault(n) if n in code.cells else _fold(n, c) for n, c in numbered.items()]
+    if faults := list(filter(None, faults)):
         raise ValueError("\n".join(["nothing was written. Cells are counted from 1.", *faults]))
 
-    kept, whole = [], []
+    kept, whole, commented = [], [], []
     for number, cell in numbered.items():
-        source = code.source(number) if cells.is_code(cell) else _prose(cell)
+        source = code.source(number) if cells.is_code(cell) else _prose(cell, language)
         tags = sorted(cells.tags(cell) - _PRIVATE)
-        if source.strip() or "written-answer" in tags:
+        if source.strip():
             kept.append(cell | {"source": source, "metadata": {"tags": tags} if tags else {}})
             if cells.is_code(cell) and source == cell["source"]:
                 whole.append(str(number))
+            elif cells.is_code(cell) and "#" in source:
+                commented.append(str(number))
     if names:
         text = tr("Your teacher checks this answer. Keep this line under it.")
         first = {"cell_type": "code", "source": _CHECK.format(text), "metadata": {}}
@@ -52,16 +54,33 @@ def hand_out(path: Path, names: list[str], target: Path) -> list[str]:
         raise ValueError(f"{target} exists, and is left as it is. Delete it, or name a new file.")
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content)
-    lists = {"Left out": sorted(code.lost), "Code cells that are handed out as they are": whole}
+    lists = {
+        "Left out": sorted(code.lost),
+        "Code cells that are handed out as they are": whole,
+        "Code cells that keep their comments, in which no solution may stand": commented,
+    }
     return [f"{what}: {', '.join(its)}" for what, its in lists.items() if its]
 
 
-def _prose(cell: Cell) -> str:
+def placeholder(language: str) -> str:
+    def tr(text: str) -> str:
+        return catalogue(language).get(text, text)
+
+    return tr("*Double-click here, and write your answer.*")
+
+
+def _prose(cell: Cell, language: str) -> str:
     if cells.tags(cell) & _PRIVATE:
         return ""
-    if "written-answer" in cells.tags(cell):  # the label and the placeholder, and no model answer
-        return "\n\n".join([*filter(_LABEL.fullmatch, cell["source"].split("\n"))][:2])
+    if "written-answer" in cells.tags(cell):  # any part of it may be a model answer
+        return placeholder(language)
     return cell["source"]
+
+
+def _fold(number: int, cell: Cell) -> str:
+    is_settled = cells.tags(cell) & {*_PRIVATE, "given", "hints", "written-answer"}
+    text = "has a fold, which may give an answer away. Tag it given or solution."
+    return f"Cell {number} {text}" if "<details" in cell["source"] and not is_settled else ""
 
 
 class _Code:

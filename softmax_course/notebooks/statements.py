@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from softmax_course.notebooks import cells
 
 GIVEN = "<given"  # starts the file name of code that was handed out
 UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
-_MEASURING = re.compile(r"(?m)^%%(?:time|capture)\b.*|(?:^|(?<== ))%time +")
+_MEASURING = re.compile(r"(?m)^%%(?:time|timeit|prun|capture)\b.*|(?:^|(?<== ))%time +")
 _REPEATS = ast.For | ast.While | ast.FunctionDef | ast.Lambda | ast.ListComp | ast.GeneratorExp
 
 
@@ -30,7 +30,14 @@ class Statement:
     def code(self) -> CodeType:
         name = f"{GIVEN if self.is_given else '<cell'} {self.cell}>"
         linecache.cache[name] = (0, None, (self.python + "\n").splitlines(True), name)
-        return compile(ast.Module([self.node], []), name, "exec", dont_inherit=True)
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        return compile(ast.Module([self.node], []), name, "exec", flags, dont_inherit=True)
+
+    def run(self, names: dict[str, Any]) -> None:
+        if awaited := eval(self.code, names):
+            import asyncio  # slow, and seldom needed
+
+            asyncio.run(awaited)
 
     @property
     def is_import(self) -> bool:
@@ -61,7 +68,7 @@ class Asked(NamedTuple):
 
 
 def statements(cell: int, python: str) -> list[Statement]:
-    """Magics and shell lines do nothing, but the code under %time and %%capture runs."""
+    """Magics and shell lines do nothing, but the code that they only measure runs once."""
     with warnings.catch_warnings(action="ignore"):  # such as for "\d"
         try:
             tree = ast.parse(python)

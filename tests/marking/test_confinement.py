@@ -97,7 +97,9 @@ def test_tidying_up_is_refused_and_costs_no_mark(
     if _confinement._rights()[0]:  # the hook does not see this
         opened = f"__import__('ctypes').CDLL(None).open({bytes(home / 'results')!r}, 0)"
         cells = answer(cells, "divide_by_sum", f"answer = 'c' if {opened} < 0 else 'a'")
-    marked = mark([*cells, starting])
+    wrapped = code("try:\n    open('../x', 'w')\nexcept OSError:\n    raise OSError('Wrapped')")
+    marked = mark([*cells, starting, wrapped])
+    assert f"Cell {len(cells) + 2}" in marked.note()
     assert marked.lost() == [] and (home / "results/thesis.txt").exists()
     assert "its own folder" in marked.note() and "no other program" in marked.note()
     assert _confinement.protection() in capsys.readouterr().out

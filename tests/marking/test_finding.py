@@ -19,6 +19,7 @@ pytestmark = pytest.mark.usefixtures("in_process", "made_up_course")
 
 RIGHT, NAIVE = RIGHT_SOFTMAX + CHECK_SOFTMAX, NAIVE_SOFTMAX + CHECK_SOFTMAX
 BLANK = "def my_softmax(logits):\n    return ...\n" + CHECK_SOFTMAX
+TRYING = "try:\n    import absent\nexcept ImportError:\n    absent = None\n"
 
 
 def is_answer(cell):
@@ -104,6 +105,8 @@ def test_a_rearranged_notebook_keeps_its_marks_and_gains_none(change, mark):
         ([RIGHT.replace(CHECK_SOFTMAX, 'print(check(name="softmax", answer=my_softmax))')], True),
         ([RIGHT_SOFTMAX + "my_softmax([1, 2])  # a list has no max\n" + CHECK_SOFTMAX], True),
         (["import not_installed\n" + RIGHT], True),
+        (["import asyncio\nawait asyncio.sleep(0)\n" + RIGHT], True),
+        (["%%timeit -n 1\n" + RIGHT], True),
     ],
 )
 def test_the_last_check_counts(sources, is_right, mark):
@@ -167,10 +170,15 @@ def test_an_answer_that_nothing_ties_to_its_problem_goes_on_the_list(mark):
         ([code("from absent import f"), code(BLANK.replace("...", "f(logits)"))], "'absent'"),
         ([code(BLANK.replace("return ...", "import absent"))], "'absent'"),
         ([code("w = open('gone.txt')"), code(BLANK.replace("...", "w"))], "gone.txt"),
+        ([code(TRYING + BLANK.replace("...", "absent.f(logits)"))], "'absent'"),
+        ([code("my_softmax = _\n" + CHECK_SOFTMAX)], "no earlier outputs"),
+        ([code(BLANK.replace("...", "below")), code("below = 1")], "further down"),
     ],
 )
 def test_what_cannot_be_decided_goes_on_the_list_with_its_true_cause(cells, reason, mark):
-    reasons = mark(answer(done("03"), "softmax", *cells)).reasons()
+    marked = mark(answer(done("03"), "softmax", *cells))
+    reasons = marked.reasons()
+    assert "softmax:raises" not in marked.reasons("*")  # a lack of ours is no mistake of theirs
     assert list(reasons) == ["softmax"] * bool(reason)
     assert (reason or "") in reasons.get("softmax", "") and "NameError" not in str(reasons)
 
@@ -212,13 +220,14 @@ def test_faulty_code_may_be_mended_where_the_assignment_first_shows_it(mark):
 def test_a_slip_that_later_answers_inherit_is_shown_as_their_cause(mark):
     calling = "def my_probability(z):\n    return my_softmax(np.stack([0 * z, z], -1))[..., 1]"
     cells = answer(done("03"), "softmax", "def my_softmax(logits):\n    return logits")
-    files = {"ada.ipynb": calling, "bo.ipynb": calling.replace("1]", "0]")}
-    marked = mark({name: answer(cells, "two_classes", source) for name, source in files.items()})
+    helping = answer(cells, "softmax", "def f(o):\n    return o\nmy_softmax = lambda o: f(o)")
+    helping = answer(helping, "two_classes", calling.replace("my_softmax", "f"))
+    marked = mark({"ada.ipynb": answer(cells, "two_classes", calling), "bo.ipynb": helping})
     assert marked.lost() == marked.lost("bo") == ["softmax", "two_classes"]
-    assert "right once 3.4" in marked.reasons()["two_classes"]
-    assert "the slip in softmax" in marked.page().text
-    assert "shares a function" in marked.reasons("bo")["two_classes"]  # bo has a slip of their own
-    assert "the slip in" not in marked.page("bo").text
+    for student, name in ("ada", "my_softmax"), ("bo", "f"):
+        assert list(marked.reasons(student)) == ["two_classes"]
+        assert f"shares {name} with 3.4" in marked.reasons(student)["two_classes"]
+        assert f"shares {name} with 3.4" in marked.page(student).text
 
 
 def test_a_heading_is_known_by_its_title_in_either_language_whatever_its_number(mark):
@@ -378,3 +387,33 @@ def test_a_cell_that_failed_is_blamed_only_for_a_name_that_is_missing(mark):
     )
     assert marked.totals == {"ada": 5, "bo": 5}
     assert "ZeroDivision" in marked.page().text and "ZeroDivision" not in marked.page("bo").text
+
+
+def test_a_caught_import_is_named_only_for_the_wrong_answers_that_rest_on_it(mark):
+    cells = answer(done("03"), "softmax", "def my_softmax(o):\n    return o if absent else -o")
+    reasons = mark([code(TRYING), *answer(cells, "large_logits", "answer = 'a'")]).reasons()
+    assert list(reasons) == ["softmax"] and "'absent'" in reasons["softmax"]
+
+
+def test_a_name_from_further_down_has_the_first_value_that_it_is_given(mark):
+    cells = [code(f"answer = [low, 2 / 8, 5 / 8]\n{BY_HAND}"), code("low = 1 / 8")]
+    assert mark([*answer(done("03"), "softmax_by_hand", *cells), code("low = 9")]).lost() == []
+
+
+def test_a_cell_with_another_problems_check_is_still_known_by_its_id(mark):
+    cells = done("03")
+    cells[place(cells, "softmax_by_hand")]["source"] = f"answer = {SHARES}\ncheck('race', answer)"
+    cells[place(cells, "large_logits")]["source"] = "answer = 'c'\ncheck('divide_by_sum', answer)"
+    assert mark(cells).lost() == []
+
+
+def test_the_page_shows_a_cell_in_which_no_answer_was_found(mark):
+    text = mark(answer(done("03"), "large_logits", code("anwser = 'c'"))).page().text
+    assert "anwser = 'c'" in text and "No answer was found" in text
+
+
+def test_a_cell_under_a_magic_that_does_nothing_is_named(mark):
+    marked = mark(
+        [code("%%writefile a.py\nb = 1"), *answer(done("03"), "softmax", "%%a\n" + RIGHT)]
+    )
+    assert "%%writefile" in marked.note() and "%%a" in marked.reasons()["softmax"]

@@ -60,7 +60,7 @@ def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path
             prose("## Rows"),
             code("secret_count = len(table)\nanswer = secret_count; check(rows, answer)"),
             prose("## Why?", "written"),
-            prose("**Your answer**\n\n*Write here.*\n\nA secret.", "written-answer"),
+            prose("**Your answer**\n\n*A secret.*", "written-answer"),
             prose("A secret guide", "solution"),
             code("scoreboard([margin, tied, rows])"),
         ]
@@ -69,7 +69,7 @@ def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path
     assert not re.search("secret|Code|Question|'b'|checks import|scoreboard", json.dumps(copy))
     cells = [cell | {"source": "".join(cell["source"])} for cell in copy["cells"]]
     text = "\n".join(cell["source"] for cell in cells)
-    assert all(kept in text for kept in ("How far ahead?", "# a letter", "be 3", "*Write here.*"))
+    assert all(kept in text for kept in ("How far ahead?", "# a letter", "be 3", "your answer."))
 
     def answered(*answers):
         typed = iter(answers)
@@ -121,3 +121,12 @@ def test_a_copy_that_comes_back_untouched_raises_no_doubt(hand_out, mark, tmp_pa
     )
     marked = mark(copy["cells"], tmp_path / "mine/quiz.ipynb")
     assert marked.note() == "Nothing in the notebook was answered."
+
+
+def test_a_fold_is_asked_about_and_comments_are_pointed_at(hand_out, capsys):
+    blank = code("def f(o):\n    return ...\n    # return o\ncheck(margin, f)")
+    fold = "<details><summary>Solution</summary>o</details>"
+    with pytest.raises(SystemExit, match="Cell 3 has a fold"):
+        hand_out([code(IMPORTS + DECLARED), blank, prose(fold)])
+    hand_out([code(IMPORTS + DECLARED), blank, prose(fold, "solution")])
+    assert re.search("keep their comments.*: 2\n", capsys.readouterr().out)

@@ -62,7 +62,7 @@ def test_the_teachers_checks_decide_whatever_the_students_copy_has(
     in_module, mark, tmp_path, in_process
 ):
     importing = IMPORTS + "from checks import *"
-    counted = "np.loadtxt('rows.txt')"
+    counted = "7" if in_module else "np.loadtxt('rows.txt')"
     files = {
         "same.ipynb": quiz(IMPORTS + WEAK, RIGHT, '"b"', "7"),
         "unchecked.ipynb": quiz("import numpy as np", RIGHT, '"b"', counted, checks=False),
@@ -91,6 +91,12 @@ def test_a_copy_without_checks_is_decided_and_gets_no_other_file_of_the_teachers
     cells = quiz("import numpy as np", RANGE, '"a"', "np.loadtxt('key.txt')", checks=False)
     marked = mark(cells, assignment)
     assert marked.totals == {"ada": 0} and list(marked.reasons()) == ["rows"]
+
+
+def test_a_module_that_declares_exercises_is_not_lent(mark, tmp_path, in_process):
+    cells = quiz(IMPORTS, RIGHT, "open('checks.py').read()", "np.loadtxt('rows.txt')")
+    marked = mark(cells, set_quiz(tmp_path / "private", True))
+    assert "FileNotFound" in marked.reasons()["ties"] and "FileNotFound" in marked.reasons()["rows"]
 
 
 def test_a_students_module_does_not_replace_the_teachers_of_that_name(mark, tmp_path):

@@ -77,14 +77,14 @@ DOT = "data:image/png;base64,AAAA"
 def written(*cells, after=()):
     set_as = notebook(*QUESTION, "<details><summary>Hint</summary>Ours.</details>")
     handed_in = [*set_as[:2], *cells, set_as[3], set_as[2], *after]
-    return _written.answers(handed_in, _written.questions([set_as]), set_as)["written_1"]
+    return _written.answers(handed_in, _written.questions([set_as]), set_as, {"x"})["written_1"]
 
 
 def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
     outputs = [{"text": ["0.", "75"]}, {"data": {"image/png": "BB\nBB", "text/plain": "<Figure>"}}]
     found = written(
         Cell(9, False, f"<details>My proof.</details>\n\n![a]({DOT})"),
-        Cell(9, True, "gradient_check(f)", saved={"outputs": outputs}),
+        Cell(9, True, "gradient_check(f)\ncheck(a, f)", saved={"outputs": outputs}),
         Cell(9, False, "See.", saved={"attachments": {"a": {"image/jpeg": "CCCC"}}}),
         Cell(9, True, "1", saved={"outputs": [{"data": {"image/png": '"><script>'}}, None]}),
     )
@@ -96,7 +96,12 @@ def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
 def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_look():
     assert written() == Answer()
     assert written(after=[Cell(7, True, "x = 1  # scratch")]).doubt == ""
-    assert "cell 7" in written(after=[Cell(7, False, "Because.")]).doubt
-    assert "cell 7" in written(after=[Cell(7, True, "# " + "Because. " * 9)]).doubt
+    assert written(after=[Cell(7, False, "x = 1\ncheck('a', x)")]).doubt == ""
+    for source in ["# Q1 no", "print('No.')", "x = 1\n# " + "Because. " * 9]:
+        found = written(after=[Cell(7, True, source)])
+        assert "cell 7" in found.doubt and found.evidence == source.strip()
+    half = Cell(5, False, "(a) No.")
+    assert "cell 7" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
+    assert written(half, after=[Cell(7, True, "y = 1")]).doubt == ""
     large = written(Cell(9, False, f"Look. ![a]({DOT}{'A' * 6_000_000})"))
     assert large.text.startswith("Look.") and not large.pictures and "too large" in large.doubt

@@ -109,7 +109,8 @@ def test_written_answers_are_gathered_and_only_the_teacher_gets_the_guide(notebo
 def test_a_written_answer_has_its_code_but_no_check_and_ends_at_the_next_heading(mark):
     cells = writing(code("gradient_check(f, w)"), code('check("softmax", softmax)'))
     written = mark([*cells, prose("Goodbye.")], "hw1").page().text.partition("Written answers")[2]
-    assert "gradient_check(f, w)" in written and not re.search("softmax|Goodbye", written)
+    assert "gradient_check(f, w) Elsewhere in the notebook:Goodbye." in written
+    assert "softmax" not in written
 
 
 def test_a_very_long_answer_is_cut_short_and_says_so(mark):
@@ -193,3 +194,9 @@ def test_a_note_from_an_update_is_no_part_of_a_written_answer(mark):
     cells = writing(prose("It used to be worded otherwise.", "update-note"), prose("Order stays."))
     written = mark({"ada.ipynb": cells}, "hw1").page().text.partition("Written answers")[2]
     assert "Order stays." in written and "otherwise" not in written
+
+
+def test_both_pages_show_what_may_be_a_written_answer_in_the_wrong_place(mark):
+    marked = mark([*untouched("hw1"), code("# Order stays.")], "hw1")
+    assert "# Order stays." in marked.teachers.text and "# Order stays." in marked.page().text
+    assert list(marked.reasons()) == ["written_2"]

@@ -37,7 +37,9 @@ def verdicts_from_files(monkeypatch):
         if key not in ANSWERS:
             return Result(concerns=["It is empty."])
         prose = Answer(text=written, is_written=bool(written))
-        return Result("a.ipynb", {"softmax": ANSWERS[key], "written_2": prose})
+        return Result(
+            "a.ipynb", {"softmax": ANSWERS[key], "written_2": prose}, content=key + written
+        )
 
     def mark_all(marker, students, jobs):
         return {student.name: result(student) for student in students}
@@ -212,6 +214,16 @@ def test_one_student_is_marked_again_and_the_others_stay(run):
     assert os.listdir(out / "students") == ["li_11.html"]
 
 
+def test_the_download_does_not_undo_a_notebook_that_was_marked_apart(run, mark, tmp_path, capsys):
+    download = write(tmp_path / "download", CLASS)
+    mark(download, "hw1")
+    run({"bo.ipynb": "right/"})
+    assert totals(mark(download, "hw1"))["bo"] == 1 and "--afresh: bo\n" in capsys.readouterr().out
+    assert totals(mark(download, "hw1", "--afresh"))["bo"] == 0
+    run({"bo.ipynb": "right/"})
+    assert totals(mark(write(download, {"bo.ipynb": "other slip/"}), "hw1"))["bo"] == 0
+
+
 def test_a_folder_of_release_1_1_keeps_its_other_students(run, tmp_path):
     old = {
         "marks.csv": "\ufeffstudent,softmax,total,note\r\n'=x,1,1,Late.\r\nbo,0,0,\r\n",
@@ -317,6 +329,8 @@ def test_a_roster_is_matched_by_its_best_column_and_may_get_a_new_one(run, tmp_p
     files = {"00123.ipynb": "right/", "2.ipynb": "slip/", "cy.ipynb": "right/"}
     with pytest.raises(SystemExit, match="--column.*\n +1  no\n +2  name\n +3  number"):
         run(files, "--gradebook", path)
+    with pytest.raises(SystemExit, match="rows are matched by number"):
+        run(files, "--gradebook", path, "--column", "number")
     rows = table(run(files, "--gradebook", path, "--column", "mark").folder / "gradebook.csv")
     assert [row[3:] for row in rows[1:]] == [["mark"], ["1"], ["0"], [""], [""]]
 
