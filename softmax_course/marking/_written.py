@@ -14,6 +14,7 @@ LONGEST = 20_000  # characters of one answer that the pages show
 _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page holds the class's
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
 _CHECK = re.compile(r"(?m)^check\(.*")
+_WORDS = re.compile(r"""[#"']|[^\0-~]|\b(?:\w{1,20} ){5}""")  # a comment, a string, or prose
 _TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
 
 
@@ -70,11 +71,10 @@ def answers(
 
 
 def _is_program(cell: Cell, variables: set[str], ids: set[str]) -> bool:
-    """True for an answer to a problem, or for a code cell that came with the student's copy."""
+    """True for an answer to a problem, and for code that was handed out or has no words."""
     is_answer = _CHECK.search(cell.source) or cell.defines & variables
-    is_imports = not re.sub(r"(?m)^(import|from) .*", "", cell.source).strip()
-    is_ours = cell.id in ids or cell.tags or is_imports
-    return bool(is_answer or (cell.is_code and is_ours)) and not _TALK.search(cell.source)
+    is_plain = cell.id in ids or cell.tags or not _WORDS.search(cell.source)
+    return bool(is_answer or (cell.is_code and is_plain)) and not _TALK.search(cell.source)
 
 
 def _continues(cell: Cell) -> bool:
@@ -102,7 +102,7 @@ def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:
         pictures += _PICTURE.findall(text) + drawn
     text, doubt = "\n\n".join(filter(None, texts)), ""
     shown = pictures[: sum(size <= _MOST_PICTURED for size in accumulate(map(len, pictures)))]
-    # Beside an answer, only prose may be a part of it. In place of one, anything may.
+    # Beside an answer, only prose may be a part of it. In place of one, any words may.
     if strays := [c for c in strays if not text or not c.is_code or _TALK.search(c.source)]:
         doubt = tr("The student wrote in cell {}, which may belong to this answer.")
         doubt = doubt.format(listed([str(cell.number) for cell in strays]))

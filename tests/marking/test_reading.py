@@ -97,9 +97,15 @@ def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_loo
     assert written() == Answer()
     assert written(after=[Cell(7, True, "x = 1  # scratch")]).doubt == ""
     assert written(after=[Cell(7, False, "x = 1\ncheck('a', x)")]).doubt == ""
-    for source in ["# Q1 no", "print('No.')", "x = 1\n# " + "Because. " * 9]:
+    for source in [
+        "# Q1 no",
+        "print('No.')",
+        "no as the order stays so",
+        "x = 1\n# " + "Because. " * 9,
+    ]:
         found = written(after=[Cell(7, True, source)])
         assert "cell 7" in found.doubt and found.evidence == source.strip()
+    assert written(after=[Cell(7, True, "for row in P:\n    row /= 2")]).doubt == ""
     half = Cell(5, False, "(a) No.")
     assert "cell 7" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
     assert written(half, after=[Cell(7, True, "y = 1")]).doubt == ""
