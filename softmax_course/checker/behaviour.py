@@ -120,15 +120,19 @@ def ignored_arguments(
     """Change one argument at a time, and see whether the result follows."""
     rng, ignored = np.random.default_rng(1), []
     for i, name in for_a_while(enumerate(names)):
-        follows = []
-        for case, want, got in trials:
+        telling = 0  # changes that the right result follows
+        # A count may stay the same by chance, so the input that is shown gets many changes.
+        for case, want, got in trials + trials[:1] * 20:
             changed = list(case.arguments)
             changed[i] = _another(changed[i], rng)
             other = result(reference, tuple(changed))
-            if is_numeric(got, finite=True) and is_numeric(other) and not same(other, want):
-                follows.append(not same(attempt(answer, tuple(changed)).value, got, (1e-9, 1e-12)))
-        if len(follows) >= 4 and not any(follows):
-            ignored.append(name)
+            if is_numeric(got, finite=True) and is_numeric(other):
+                if not same(attempt(answer, tuple(changed)).value, got, (1e-9, 1e-12)):
+                    break
+                telling += not same(other, want)
+        else:
+            if telling >= 8:
+                ignored.append(name)
     if ignored:
         text = tr("Your result stayed the same when the checker changed {}, and it should not.")
         yield Finding("ignores_input", text.format(", ".join(ignored)))
@@ -137,7 +141,9 @@ def ignored_arguments(
 def _another(value: Any, rng: np.random.Generator) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.kind == "i":
         return rng.integers(value.min(initial=0), value.max(initial=0) + 1, value.shape)
-    return value + 1 if type(value) is int else vary(value, rng)
+    if type(value) is int:
+        return value - 1 if value > 1 and rng.random() < 0.5 else value + 1
+    return vary(value, rng)
 
 
 def limits(trials: list[Trial]) -> Iterator[Finding]:
@@ -146,6 +152,10 @@ def limits(trials: list[Trial]) -> Iterator[Finding]:
     firsts = [numbers(trial.case.arguments[:1]) for trial in trials]
     shapes = [() if first is None else first.shape[1:] for first in firsts]
     rights = [trial.right for trial in trials]
+    for values in zip(*(trial.case.arguments for trial in trials), strict=False):
+        plain = [value if isinstance(value, int | float) else None for value in values]
+        if any(rights == [value == special for value in plain] for special in plain):
+            return  # one value of this argument, such as 0, explains it as well as a shape does
 
     def only_if(holds: Callable[[tuple[int, ...]], bool]) -> bool:
         return len(set(rights)) == 2 and rights == list(map(holds, shapes))

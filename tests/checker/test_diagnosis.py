@@ -337,6 +337,20 @@ def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
     assert feedback.mistake == "ignores_input"
 
 
+def test_a_count_that_stays_the_same_by_chance_does_not_ignore_its_arguments():
+    def my_top_k(logits, labels, k):
+        return sum(y in sorted(row)[-k:] for row, y in zip(logits, labels, strict=True))
+
+    assert "labels" not in check("top_k", my_top_k).message.partition("\n")[0]
+
+
+def test_a_shape_is_not_blamed_where_a_zero_explains_it_as_well():
+    cases = [Case([[1.0, 2.0]], 0.0), Case([[1.0, 2.0], [4.0, 3.0]], 0.5)]
+    exercise = Code("raised", "Raise it", lambda A, by: A + by, cases)
+    feedback = check(exercise, lambda A, by: A + np.sin(by * A))
+    assert feedback.status == "wrong" and feedback.mistake != "one_row_only"
+
+
 def test_wrong_entries_are_marked_in_place():
     for middle in (0.8, 0.3):
         message = check("logit_gradient", [0.7, middle, 0.1]).message

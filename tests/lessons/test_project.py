@@ -173,3 +173,12 @@ def test_each_link_names_a_section_of_its_lesson(path):
     for number, section, target in links:
         lesson = "\n".join(cell.source for cell in lessons.read(path.parent / target).cells)
         assert target.startswith(number) and f"## {section}\n" in lesson, section
+
+
+def test_copies_that_flatter_the_score_are_counted(penguins):
+    noise = np.random.default_rng(0).normal(size=(30, 4))
+    columns = {f"x{j}": np.tile(noise[:, j], 3) for j in range(4)}
+    found = table(columns | {"kind": ["a", "b"] * 45})
+    copies = np.isin(found.test % 30, found.training % 30).sum()
+    assert f"training row: {copies}." in found.printed["prepare"] and copies > 9
+    assert penguins.printed["prepare"] == ""

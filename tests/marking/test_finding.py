@@ -105,7 +105,6 @@ def test_a_rearranged_notebook_keeps_its_marks_and_gains_none(change, mark):
         ([RIGHT.replace(CHECK_SOFTMAX, 'print(check(name="softmax", answer=my_softmax))')], True),
         ([RIGHT_SOFTMAX + "my_softmax([1, 2])  # a list has no max\n" + CHECK_SOFTMAX], True),
         (["import not_installed\n" + RIGHT], True),
-        (["import asyncio\nawait asyncio.sleep(0)\n" + RIGHT], True),
         (["%%timeit -n 1\n" + RIGHT], True),
     ],
 )

@@ -79,7 +79,8 @@ def test_the_teachers_checks_decide_whatever_the_students_copy_has(
     marked = mark(files, assignment)
     assert marked.header == ["student", "margin", "ties", "rows", "total", "note"]
     assert {s: total for s, total in marked.totals.items() if total} == {"same": 3, "unchecked": 3}
-    assert "2of 8 1 · The lead You compared the winner with the last class." in marked.teachers.text
+    told = "Your result matches a known mistake: “You compared the winner with the last class.”"
+    assert f"2of 8 1 · The lead {told}" in marked.teachers.text
     assert not re.search("np.sort|secret|share it", marked.page("weak").text)
     assert contents(assignment.parent) == before
 

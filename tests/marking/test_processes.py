@@ -40,7 +40,9 @@ COMMAND = [sys.executable, "-c", "from softmax_course.marking.cli import main; m
 
 
 def test_a_fault_in_one_cell_costs_that_answer_only(mark, tmp_path):
-    files = {"fine.ipynb": done("03")}
+    # An await needs a process of its own too, since the tests' may have a loop running.
+    awaits = "import asyncio\nanswer = await asyncio.sleep(0, [1 / 8, 2 / 8, 5 / 8])"
+    files = {"fine.ipynb": answer(done("03"), "softmax_by_hand", awaits)}
     for name, (line, _) in FAULTS.items():
         cells = answer(done("03"), "softmax_by_hand", f"{line}\nanswer = [1 / 8, 2 / 8, 5 / 8]")
         cells = answer(cells, "softmax", f"def my_softmax(logits):\n    {line}\n    return logits")

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from softmax_course.notebooks.cells import tags
-from tools.lessons import ENGLISH, HOMEWORK, PROJECT, ROOT, chinese, read
+from tools.lessons import HOMEWORK, NOTEBOOKS, ROOT, chinese, read
 
 DOCS = ROOT / "docs"
 FOLDERS = {"en": "", "zh": "zh/"}  # each edition's place in the site
@@ -20,7 +20,7 @@ ANSWERS = {"hints", "solution", "seen"}  # the tags of the cells that hold a fol
 _GROUPS = {
     **dict.fromkeys(["notation", "glossary", "widgets", "command", "troubleshooting"], "reference"),
     "your-data": "reference",
-    **dict.fromkeys(["teaching", "marking", "exercises", "classroom"], "teachers"),
+    **dict.fromkeys(["teaching", "marking", "exercises", "classroom", "hosts"], "teachers"),
 }
 _blocks = MarkdownIt().use(front_matter_plugin).disable("inline")
 
@@ -57,7 +57,7 @@ class Page:
 def pages() -> dict[str, Page]:
     """By name, in reading order."""
     found = {"index": _document(Path(__file__).with_name("front"), "index", "front")}
-    for group, paths in [("lessons", [*ENGLISH, PROJECT]), ("homework", HOMEWORK)]:
+    for group, paths in [("lessons", sorted(NOTEBOOKS.glob("*.ipynb"))), ("homework", HOMEWORK)]:
         found |= {p.stem: Page(p.stem, group, {"en": p, "zh": chinese(p)}) for p in paths}
     written = {path: path.stem.removesuffix(".zh-CN") for path in sorted(DOCS.rglob("*.md"))}
     for path, name in written.items():
