@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -60,6 +61,7 @@ def _autograde(folder: Path, seconds: list[float]) -> None:
 
 def main() -> None:
     os.environ["OMP_NUM_THREADS"] = "1"  # as the marker gives its students
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     seconds: list[float] = []
     with TemporaryDirectory() as ours, TemporaryDirectory() as theirs:
         with _timed(seconds):

@@ -29,7 +29,7 @@ from softmax_course.figures.saving import LIVE, standing_by, standing_in
 from softmax_course.figures.worker import Stopped, Worker
 from softmax_course.language import tr
 
-_ANSWER_SECONDS = 0.1  # the longest that a question waits for a frame, and keeps the kernel
+_ANSWER_SECONDS = 0.15  # the longest that a question waits for a frame, and keeps the kernel
 
 
 class _Area(NamedTuple):

@@ -20,7 +20,7 @@ from softmax_course.language import tr
 
 _MOST_RUNS = 6
 _POINTS = 30  # on the curve of one run
-_FRAME_SECONDS = 0.07
+_FRAME_SECONDS = 0.12  # between two frames of a run. Each takes time from the training.
 
 
 class _Dropped(BaseException):

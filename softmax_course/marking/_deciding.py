@@ -99,9 +99,8 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         return f"{answer.finding} {answer.evidence}" if answer.mistake == UNRUN else answer.finding
     used = {statement.cell for statement in attempt.basis}
     for cell in session.assignment.changed(session.faults):
-        is_above = (
-            attempt.problem in session.homes[cell.number] and cell.number < attempt.cell.number
-        )
+        is_near = attempt.problem in session.homes[cell.number]
+        is_above = is_near and cell.number < attempt.cell.number
         if is_above or (cell.number in used and not session.faults[cell].ends_cell):
             return session.faults[cell].text
     if repeated := used & session.repeated:

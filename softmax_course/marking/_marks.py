@@ -38,12 +38,8 @@ class Mark:
 
 class Marked:
     def __init__(self, student: Student, marks: dict[str, Mark]) -> None:
-        self.student, self.name, self.result, self.marks = (
-            student,
-            student.name,
-            student.result,
-            marks,
-        )
+        self.student, self.marks = student, marks
+        self.name, self.result = student.name, student.result
         self.total = round(sum(mark.points for mark in marks.values()), 4)
         self.has_mark = bool(self.result.answers) or any(m.is_teachers for m in marks.values())
         self.waiting = [item for item, mark in marks.items() if mark.is_waiting]

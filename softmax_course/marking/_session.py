@@ -159,9 +159,7 @@ class Session:
             name = error if isinstance(error, Stopped) else "exit"
             return Fault(tr("The code calls {}(), which marking does not allow.").format(name))
         text = f"{tr('The code raised an error.')}\n{describe(error)}"
-        is_refusal = "\nPermissionError" in "".join(
-            format_exception(error)
-        )  # a library may wrap it
+        is_refusal = "\nPermissionError" in "".join(format_exception(error))  # even if wrapped
         return Fault(text, not isinstance(error, ImportError | OSError), is_refusal)
 
     def _fail(self, cell: Cell, fault: Fault, code: str, unmade: set[str]) -> None:

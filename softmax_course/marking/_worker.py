@@ -58,11 +58,10 @@ def mark(folder: Path, ask: Callable[[str, Any], Any]) -> Result:
         session = Session(cells, assignment, names, lent, partial(ask, "step"))
         result.answers = _deciding.answers(session) | written
         session.judge.restore()
-    result.concerns += [" ".join(f.text.split()) for f in session.faults.values() if f.is_noted][
-        :20
-    ]
-    if all(
-        a.status == "not attempted" and not (a.text or a.evidence) for a in result.answers.values()
+    noted = [fault for fault in session.faults.values() if fault.is_noted]
+    result.concerns += [" ".join(fault.text.split()) for fault in noted[:20]]
+    if not any(
+        a.status != "not attempted" or a.text or a.evidence for a in result.answers.values()
     ):
         result.concerns.append(tr("Nothing in the notebook was answered."))
     return result

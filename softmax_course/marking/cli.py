@@ -154,9 +154,8 @@ def _sum_up(scheme: Scheme, out: Path, added: int, said: list[str]) -> None:
     print(f"Marked {marked} of {len(students)}. Submissions that need a look: {concerns}.")
     print(f"Your page: {out / TEACHER}\nYours to fill in: {out / REVIEW} ({added} new rows)")
     print(f"Marks: {out / MARKS}\nThe students' pages: {out / FEEDBACK}", *said, sep="\n")
-    for other in filter(
-        Path.exists, map((out / REVIEW).with_suffix, [".xlsx", ".ods", ".numbers"])
-    ):
+    workbooks = [(out / REVIEW).with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers")]
+    for other in filter(Path.exists, workbooks):
         print(f'{other.name} is not read. Save it over {REVIEW}, as "CSV UTF-8".')
     for item in scheme.items:
         if names := [each.name for each in students if item in each.waiting]:
