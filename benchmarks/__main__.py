@@ -1,4 +1,4 @@
-"""Run every benchmark that needs no outside data, one after another. It takes about 20 minutes."""
+"""Run every benchmark that needs no outside data or program, in about 20 minutes."""
 
 import importlib
 import os

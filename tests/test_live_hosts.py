@@ -2,6 +2,7 @@
 
 import threading
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -61,6 +62,15 @@ def test_a_run_is_streamed_only_in_answer_to_the_page(page):
     assert page.news[-1].keys() == {"to", "busy", "frame", "background"}
     assert page.threads == {threading.current_thread()}
     assert widget.get_state() == state  # which a host may save, so no photo gets into it
+
+
+def test_an_interrupt_while_a_question_waits_stops_the_work_and_is_answered(page, monkeypatch):
+    widget, stopped = widgets.SoftmaxExplorer(softmax), []
+    widget._ipython_display_()
+    monkeypatch.setattr(widget._worker, "wait", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(widget, "stop", lambda: stopped.append(True))
+    widget._receive(widget, {"view": 7}, [])
+    assert stopped and page.news[-1]["to"] == 7
 
 
 def test_in_frames_of_their_own_the_outputs_show_one_picture_and_none_beside_the_view(

@@ -159,7 +159,11 @@ function render({ model, el }) {
   const result = make("div", { class: "result", role: "status" }, frame.result);
   const printed = make("pre", { tabindex: 0, role: "group", "aria-label": words.printed });
   const [state, stop] = [make("span", { role: "status" }), make("button", { type: "button" }, words.stop)];
-  stop.onclick = () => tellKernel({ stop: true });
+  stop.onclick = () => {
+    tellKernel({ stop: true });
+    asking = false; // in case the last answer was lost with the connection
+    ask();
+  };
   const setState = (name) => {
     if (root.dataset.state !== name) write(state, words[(root.dataset.state = name)] ?? "");
   };

@@ -223,10 +223,13 @@ class LiveFigure(anywidget.AnyWidget):
             self._refresh(partial(self._apply, question))
         if question.get("all"):
             self._told = {}
-        self._worker.wait(
-            _ANSWER_SECONDS,
-            lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
-        )
+        try:
+            self._worker.wait(
+                _ANSWER_SECONDS,
+                lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
+            )
+        except KeyboardInterrupt:  # during a run, this is where the kernel mostly is
+            kernel.stop_all()
         self._tell(view=question.get("view"))
         if self._labels_its_runs:
             self._keep()  # a reader may save as soon as a run ends

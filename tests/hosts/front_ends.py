@@ -69,6 +69,9 @@ class Classic(Lesson):
             keys.insert_text(source)
         keys.press("Control+Enter")
 
+    def interrupt(self):
+        self.page.locator("[data-jupyter-action='jupyter-notebook:interrupt-kernel']").click()
+
     def save(self):
         self.page.evaluate("() => Jupyter.notebook.save_notebook().then(() => null)")
 

@@ -71,10 +71,12 @@ def test_train_from_the_rate_slider_and_find_the_runs_in_the_saved_notebook(open
     w = Widget(open_lesson, "07", "LearningRate")
     w.drag(w.slider("learning rate"), 0.46, -0.1)
     w.says("first. rate 0.0001, batch 256, 3 ep.: +2.18,")
-    w.type("batch size", "16")
-    w.shows("batch 16.* …")  # drawn as it goes
-    w.button("Stop").click()
-    w.says("stopped at step")
+    w.type("epochs", "10")
+    for size, stop in [("16", w.button("Stop").click), ("17", w.lesson.interrupt)]:
+        w.type("batch size", size)
+        w.shows(f"batch {size}, .* …")  # drawn as it goes
+        stop()
+        w.says(f"batch {size}, 10 ep.: +stopped at step")
     expect(pictures(w)).to_have_count(0)
 
     assert_saved(w, open_lesson, "stopped at step.*rate 0.0001,")
