@@ -260,8 +260,10 @@ class LiveFigure(anywidget.AnyWidget):
         before, self._versions = self._versions, versions(self._followed)
         if before[0] != self._versions[0]:
             self.stop()
+            self._refresh(self._edited)
+        elif before[1] != self._versions[1]:
+            self._refresh()
         if before != self._versions:
-            self._refresh(self._edited if before[0] != self._versions[0] else bool)
             self._tell()
 
     def _edited(self) -> None:

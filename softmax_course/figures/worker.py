@@ -33,7 +33,7 @@ class Worker(threading.Thread):
                 self.actions.append(action)
             return self.busy
 
-    def wait(self, seconds: float, has_news: Callable[[], bool] = bool) -> bool:
+    def wait(self, seconds: float, has_news: Callable[[], bool] = lambda: False) -> bool:
         """True as soon as the work is done, or there is news."""
         with self._state:
             return self._state.wait_for(lambda: not self.busy or has_news(), seconds)
