@@ -1,5 +1,6 @@
 """What a live figure sends, to a host that shows no thread's output and frames each output."""
 
+import signal
 import threading
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -65,12 +66,18 @@ def test_a_run_is_streamed_only_in_answer_to_the_page(page):
 
 
 def test_an_interrupt_while_a_question_waits_stops_the_work_and_is_answered(page, monkeypatch):
-    widget, stopped = widgets.SoftmaxExplorer(softmax), []
+    widget = widgets.SoftmaxExplorer(softmax)
     widget._ipython_display_()
-    monkeypatch.setattr(widget._worker, "wait", Mock(side_effect=KeyboardInterrupt))
-    monkeypatch.setattr(widget, "stop", lambda: stopped.append(True))
-    widget._receive(widget, {"view": 7}, [])
-    assert stopped and page.news[-1]["to"] == 7
+    monkeypatch.setattr(widget._worker, "wait", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(kernel, "get_ipython", lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setattr(kernel, "asyncio", SimpleNamespace(get_running_loop=lambda: loop))
+    loop, before = Mock(), signal.getsignal(signal.SIGINT)
+    try:
+        widget._receive(widget, {"view": 7}, [])
+    finally:
+        signal.signal(signal.SIGINT, before)
+    loop.call_soon_threadsafe.assert_called_once_with(kernel.stop_all)
+    assert page.news[-1]["to"] == 7
 
 
 def test_in_frames_of_their_own_the_outputs_show_one_picture_and_none_beside_the_view(

@@ -31,7 +31,7 @@ def enter(widget: Any) -> None:
     if shell and _after_cell not in shell.events.callbacks["post_run_cell"]:
         shell.events.register("pre_run_cell", _before_cell)
         shell.events.register("post_run_cell", _after_cell)
-        if hasattr(shell, "kernel") and threading.current_thread() is threading.main_thread():
+        if _gets_signals():
             _listen(asyncio.get_running_loop())
 
 
@@ -60,7 +60,22 @@ def _listen(loop: asyncio.AbstractEventLoop) -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         loop.call_later(0.05, _listen, loop)
     else:
+        stop_on_interrupt()
+
+
+def stop_on_interrupt() -> None:
+    """Also for the time of a page's question, whose answer an interrupt must not break off.
+
+    After each message, the kernel puts back the handler that it had before.
+    """
+    if _gets_signals():
+        loop = asyncio.get_running_loop()
         signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(stop_all))
+
+
+def _gets_signals() -> bool:
+    is_main = threading.current_thread() is threading.main_thread()
+    return is_main and hasattr(get_ipython(), "kernel")
 
 
 def stop_all() -> None:

@@ -209,6 +209,7 @@ class LiveFigure(anywidget.AnyWidget):
             self._tell()
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        kernel.stop_on_interrupt()
         if "file" in message:  # in parts, since a server drops a message of over 10 MB
             self._file_parts.setdefault(message["file"], bytearray()).extend(buffers[0])
         elif "stop" in message:
@@ -223,13 +224,10 @@ class LiveFigure(anywidget.AnyWidget):
             self._refresh(partial(self._apply, question))
         if question.get("all"):
             self._told = {}
-        try:
-            self._worker.wait(
-                _ANSWER_SECONDS,
-                lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
-            )
-        except KeyboardInterrupt:  # during a run, this is where the kernel mostly is
-            kernel.stop_all()
+        self._worker.wait(
+            _ANSWER_SECONDS,
+            lambda: self._frame["partial"] and self._frame is not self._told.get("frame"),
+        )
         self._tell(view=question.get("view"))
         if self._labels_its_runs:
             self._keep()  # a reader may save as soon as a run ends
