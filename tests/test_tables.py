@@ -464,6 +464,13 @@ def test_several_ids_and_gaps_in_one(load):
     assert list(np.bincount(found.groups)) == [4] * 14 + [2, 2]
 
 
+@pytest.mark.parametrize("name", ["subject", "Patient No", "participant"])
+def test_a_small_studys_numbered_subjects_are_no_feature(load, name):
+    rows = made(species="abc", **{name: np.arange(60) % 9})
+    found = load(text(rows))
+    assert found.feature_names == ["noise"] and len(set(found.groups)) == 9
+
+
 @pytest.mark.parametrize("name", ["mass", "No of eggs", "acid", "air quality index", "1990"])
 def test_a_measurement_stays_though_the_file_is_sorted_by_it(load, name):
     rng = np.random.default_rng(0)

@@ -17,6 +17,7 @@ _ID_IF_MANY = re.compile(
     r"participant|respondent|person|individual|speaker|customer|client|user|student|employee|name|"
     r"[epsu]id|姓名|患者) ?(id|number|num|code|name|key|index)?$"
 )
+_PERSON = re.compile("subj|patient|participant|respondent|speaker|患者")  # a study may have few
 _ID_IF_UNIQUE = re.compile(r"\b(no|nr|number|num|code|key)$|^unnamed")
 _MEASURE = re.compile(
     r"\b(age|years?|days|hours|mass|weight|height|length|width|depth|size|area|distance|speed|temp|"
@@ -51,7 +52,7 @@ def is_id(column: Column, labels: np.ndarray) -> bool:
     values, counts = np.unique(known, return_counts=True)
     is_many, is_unique = len(values) > 10, counts.max() == 1
     if is_named or (is_unique and (cells.is_unnamed(column.name) or column.name == "#")):
-        return bool(is_many or is_unique)
+        return bool(is_many or is_unique or (len(values) > 2 and _PERSON.match(words)))
     follows_class = is_sorted and not is_measure and class_ends.sum() <= 2 * labels.max()
     if is_many and is_unique and (follows_class or _ID_IF_UNIQUE.search(words)):
         return True
