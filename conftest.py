@@ -1,10 +1,12 @@
 """Settings for the whole test run, notebooks included."""
 
 import os
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
+from jupyter_client import KernelManager
 
 # Tests run side by side, so each keeps to one thread. Kernels inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -32,6 +34,19 @@ def pytest_addoption(parser):
         action="store_true",
         help="for your own edit of the English: ask for no translation, and no test of new wording",
     )
+
+
+def pytest_configure(config):
+    """Give nbval's kernels socket files. A port that is free when it is chosen may be taken by a
+    test in another process before the kernel binds it, and the kernel then dies."""
+    sockets = TemporaryDirectory(ignore_cleanup_errors=True)
+    config.add_cleanup(sockets.cleanup)
+
+    def manager(**options):
+        return KernelManager(transport="ipc", ip=f"{mkdtemp(dir=sockets.name)}/k", **options)
+
+    if os.name == "posix":
+        nbval.kernel.KernelManager = manager
 
 
 def pytest_collectstart(collector):
