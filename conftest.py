@@ -1,12 +1,14 @@
 """Settings for the whole test run, notebooks included."""
 
 import os
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 
 import nbval.kernel
 import pytest
 from hypothesis import settings
 from jupyter_client import KernelManager
+
+from tools.lessons import sockets
 
 # Tests run side by side, so each keeps to one thread. Kernels inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -37,16 +39,10 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Give nbval's kernels socket files. A port that is free when it is chosen may be taken by a
-    test in another process before the kernel binds it, and the kernel then dies."""
-    sockets = TemporaryDirectory(ignore_cleanup_errors=True)
-    config.add_cleanup(sockets.cleanup)
-
-    def manager(**options):
-        return KernelManager(transport="ipc", ip=f"{mkdtemp(dir=sockets.name)}/k", **options)
-
-    if os.name == "posix":
-        nbval.kernel.KernelManager = manager
+    """Give nbval's kernels socket files, as our own have."""
+    folder = TemporaryDirectory(ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    nbval.kernel.KernelManager = lambda **more: KernelManager(config=sockets(folder.name), **more)
 
 
 def pytest_collectstart(collector):

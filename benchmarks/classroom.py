@@ -11,14 +11,12 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import psutil
 from jupyter_client.manager import AsyncKernelManager
 
-from tools.lessons import ROOT, read
+from tools.lessons import named, read, sockets
 
-_LESSON = ROOT / "notebooks" / "07_training_fashion_mnist.ipynb"
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -93,13 +91,8 @@ class _Learner:
 
 
 async def _hold_class(kernels: int, timeout: float, folder: str) -> tuple[list[_Learner], float]:
-    cells = [cell.source for cell in read(_LESSON).cells if cell.cell_type == "code"]
-    learners = []
-    for number in range(kernels):
-        manager = AsyncKernelManager(connection_file=str(Path(folder, f"{number}.json")))
-        if os.name != "nt":  # with TCP, kernels that start together can pick the same port
-            manager.transport, manager.ip = "ipc", str(Path(folder, str(number)))
-        learners.append(_Learner(manager))
+    cells = [cell.source for cell in read(named("07")).cells if cell.cell_type == "code"]
+    learners = [_Learner(AsyncKernelManager(config=sockets(folder))) for _ in range(kernels)]
 
     start = time.perf_counter()
     work = asyncio.gather(*(learner.study(cells, folder, timeout) for learner in learners))

@@ -1,16 +1,18 @@
 """Find, read, run and write the lessons, the project and the problem sets."""
 
+import os
 import re
 from argparse import ArgumentTypeError
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from softmax_course.figures.saving import keep_pictures
-from softmax_course.notebooks.cells import checked, parse, tags
+from softmax_course.notebooks.cells import parse, tags
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = ROOT / "notebooks"
@@ -62,16 +64,16 @@ def slide_text(cell: NotebookNode) -> str:
     return cell.metadata.get("slideshow", {}).get("text", "")
 
 
-def solution(notebook: NotebookNode, name: str) -> str:
-    """The code in the folded solution of the exercise `name`."""
-    start = next(i for i, cell in enumerate(notebook.cells) if name in checked(cell))
-    fold = next(cell for cell in notebook.cells[start:] if "solution" in tags(cell))
-    return snippets(fold.source)[0]
-
-
 def snippets(markdown: str) -> list[str]:
     """The fenced Python blocks of a Markdown cell."""
     return re.findall(r"^```python\n(.*?)^```", markdown, re.DOTALL | re.MULTILINE)
+
+
+def sockets(folder: str) -> Config:
+    """Have a kernel use socket files in `folder`, except on Windows. A port that is free when it is
+    chosen may be taken by another process before the kernel binds it, and the kernel then dies."""
+    files = {"transport": "ipc", "ip": f"{mkdtemp(dir=folder)}/k"}
+    return Config(KernelManager=files if os.name == "posix" else {})
 
 
 def execute(notebook: NotebookNode) -> None:
@@ -79,6 +81,7 @@ def execute(notebook: NotebookNode) -> None:
     with TemporaryDirectory() as scratch:  # for the model that the project saves
         NotebookClient(
             notebook,
+            config=sockets(scratch),
             kernel_name="python3",
             record_timing=False,
             store_widget_state=False,

@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 import pytest
 from nbclient import NotebookClient
@@ -45,11 +46,16 @@ class Colab:
 
     def run(self, notebook):
         """What each cell showed, as text."""
-        with pytest.MonkeyPatch.context() as patch:
+        with pytest.MonkeyPatch.context() as patch, TemporaryDirectory() as short:
             patch.setenv("JUPYTER_PATH", str(self.scratch))
             patch.setenv("IPYTHONDIR", str(self.scratch / "ipython"))
             patch.delenv("PYTHONPATH", raising=False)
-            client = NotebookClient(notebook, kernel_name="colab", store_widget_state=False)
+            client = NotebookClient(
+                notebook,
+                config=lessons.sockets(short),
+                kernel_name="colab",
+                store_widget_state=False,
+            )
             client.execute(cwd=self.scratch / "content")
         return [
             "".join(map(_text, cell.outputs)) for cell in notebook.cells if cell.cell_type == "code"

@@ -3,6 +3,8 @@ import pytest
 from pytest import approx
 
 from helpers import training
+from softmax_course.notebooks.cells import checked
+from tests.homework.common import solutions
 from tests.lessons.common import EveryLesson, final_scores, two_panels, values
 from tests.pictures import assert_runs, goal, move, texts
 from tools import lessons
@@ -113,10 +115,11 @@ class TestLesson(EveryLesson):
         notebook = lessons.read(self.path())
         (last,) = (cell.source for cell in notebook.cells if cell.source.startswith("verdicts"))
         names = dict(lesson.namespace)
+        folds = {checked(cell)[0]: blocks for cell, blocks in solutions(notebook)}
         for name in ("own_softmax", "own_gradients", "own_loop"):
             exec(last, names)
             assert capsys.readouterr().out.startswith("Nothing to train yet")
-            exec(lessons.solution(notebook, name), names)
+            exec(folds[name][0], names)
         del names["softmax"], names["gradients"], names["train"]
         exec(last, names)
         assert float(capsys.readouterr().out.split()[-1].rstrip("%")) > 80
