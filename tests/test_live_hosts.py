@@ -93,6 +93,42 @@ def test_in_frames_of_their_own_the_outputs_show_one_picture_and_none_beside_the
     assert shown == [True, False]  # a host shows the first only when it cannot show the view
 
 
+# live.js, with a host that only collects what the page sends.
+SHOW = """async ([source, state]) => {
+    const module = await import(URL.createObjectURL(new Blob([source], {type: 'text/javascript'})))
+    Object.assign(window, {asked: [], on: {}})
+    const model = {get: k => state[k], send: m => asked.push(m), on: (name, f) => on[name] = f}
+    module.default.render({model, el: document.body})
+}"""
+
+
+def test_stop_brings_the_picture_up_to_date_after_an_answer_was_lost(page, browser):
+    widget = widgets.SoftmaxExplorer(softmax)
+    widget._ipython_display_()
+
+    def exchange(is_lost=False):
+        page.news.clear()
+        for message in tab.evaluate("asked.splice(0)"):
+            widget._receive(widget, message, [])
+        for news in [] if is_lost else page.news:
+            tab.evaluate("news => on['msg:custom'](news)", news)
+
+    with browser.new_page() as tab:
+        tab.evaluate(
+            SHOW, [widget._esm, {"_plan": widget._plan, "_first_news": widget._first_news}]
+        )
+        exchange()
+        tab.get_by_role("slider", name="dog").fill("5")
+        exchange(is_lost=True)
+        widget.wait()
+        widget._tell()  # the frame goes the same way, if it was too late for that answer
+        assert not tab.get_by_text("0.980", exact=True).count()
+        tab.get_by_role("button", name="Stop").click()
+        exchange()
+        assert tab.get_by_text("0.980", exact=True).count()
+        assert tab.locator(".live-figure").get_attribute("data-state") == "ready"
+
+
 @pytest.mark.parametrize(
     "request_of",
     [

@@ -161,8 +161,8 @@ function render({ model, el }) {
   const [state, stop] = [make("span", { role: "status" }), make("button", { type: "button" }, words.stop)];
   stop.onclick = () => {
     tellKernel({ stop: true });
-    asking = false; // in case the last answer was lost with the connection
-    ask();
+    asking = false; // in case the last answer, with its frame, was lost with the connection
+    ask({ all: true });
   };
   const setState = (name) => {
     if (root.dataset.state !== name) write(state, words[(root.dataset.state = name)] ?? "");
@@ -190,7 +190,7 @@ function render({ model, el }) {
     if (asking || root.matches(".ended")) return;
     if (queue.length && !sent.length) {
       id = Math.max(Date.now(), id + 1, frame.answered + 1);
-      [question, sent, queue] = [{ id, events: queue }, queue, []];
+      [question, sent, queue] = [{ ...question, id, events: queue }, queue, []];
     }
     asking = true;
     tellKernel({ view, ...question });
