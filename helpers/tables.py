@@ -65,6 +65,7 @@ def load_table(
     *,
     features: Names | None = None,
     ignore: Names = (),
+    ids: Names = (),
     categories: Names = (),
     missing: _Missing = (),
     names: Names | None = None,
@@ -77,6 +78,7 @@ def load_table(
     target      the name of the column that holds the classes
     features    the columns to use; by default all the others, but for ids and constants
     ignore      columns to leave out
+    ids         columns that say whose row it is: no features, but `groups` for `split`
     categories  columns of numbers that are only names, such as postcodes
     missing     values that stand for an empty cell, such as [-9999], or {column: values}
     names       the columns' names, for a file that has none
@@ -97,7 +99,7 @@ def load_table(
     header = list(frame)
     target = find(target, header)
     files.check_header(frame, target)
-    ignore, categories = ([find(name, header) for name in given] for given in (ignore, categories))
+    ignore, ids, categories = ([find(n, header) for n in ns] for ns in (ignore, ids, categories))
     chosen = header if features is None else [find(name, header) for name in features]
     if features is not None and target in chosen:
         raise ValueError(tr("{!r} is the target. Take it out of features.").format(target))
@@ -110,16 +112,17 @@ def load_table(
         frame, labels = frame[labels >= 0], labels[labels >= 0]
     if reader.sheet is not None:
         why += " " + tr("The sheet is {!r}; sheet= chooses another.").format(reader.sheet)
-    roles, specs, values, ids = {target: (tr("target"), why, "")}, [], [], {}
-    sample = signs.sample(labels)
+    roles, specs, values = {target: (tr("target"), why, "")}, [], []
+    sample, known_ids, possible_ids = signs.sample(labels), {}, []
     for name in dict.fromkeys([*chosen, *header]):
         if name == target or (is_unnamed(name) and frame[name].isna().all()):
             continue
         column = Column(frame[name], empty.get(name, ()), name in categories)
         is_wanted = column.is_names or (features is not None and name in chosen)
-        if not is_wanted and signs.is_id(column, labels):
-            ids[name] = column
-            roles[name] = tr("left out"), tr("It looks like row numbers or ids."), _keep(column)
+        if name in ids or (not is_wanted and signs.is_id(column, labels)):
+            known_ids[name] = column
+            why = tr("It looks like row numbers or ids. It makes no groups.")
+            roles[name] = tr("left out"), why, "" if name in ids else _keep(column)
         elif name in ignore or name not in chosen:
             roles[name] = tr("left out"), tr("You chose to leave it out."), ""
         else:
@@ -129,9 +132,17 @@ def load_table(
                 specs.append(spec)
                 values.append(cells)
                 notes += _doubts(spec, cells, labels, sample)
+        if not (ids or is_wanted or name in known_ids) and signs.repeats_like_an_id(column):
+            possible_ids.append(name)
     X, feature_names = _stack(specs, values)
     table = Table(X, labels, list(map(Verbatim, classes)), feature_names)
-    table.groups, grouped = signs.groups(ids, labels)
+    table.groups, grouped = signs.groups(known_ids, labels)
+    if possible_ids:
+        text = tr(
+            "Rows share values in {}. If such a column says whose row it is, as a patient's number "
+            "does, list it in ids=[...]. Otherwise the test score may be too high."
+        )
+        notes.append(text.format(some(possible_ids, 10)))
     for name in grouped:
         why = tr("It is an id that repeats. Rows that share one stay in one part of the split.")
         roles[name] = tr("left out"), why, roles[name][2]
@@ -149,10 +160,11 @@ def features_of(
 
     specs, names, decimal = (preparation[part] for part in ("columns", "names", "decimal"))
     wanted, target = [spec["name"] for spec in specs], preparation["target"]
+    as_text = [s["name"] for s in specs if s["decimal"] != decimal or s["role"] == "category"]
+    unlabelled = [name for name in names or [] if not matches(name, [target])]
+    encoding = conform(preparation["encoding"], "encoding", str)
+    reading = [None, names, unlabelled], encoding, decimal, preparation["sheet"]
     if isinstance(rows, str | os.PathLike):
-        as_text = [s["name"] for s in specs if s["role"] == "category" or s["decimal"] != decimal]
-        unlabelled = [name for name in names or [] if not matches(name, [target])]
-        reading = [None, names, unlabelled], preparation["encoding"], decimal, preparation["sheet"]
         frame = files.Reader([*wanted, target], as_text, *reading).read(Path(rows).expanduser())
     else:
         frame = files.from_dicts(conform(rows, "rows", Sequence[Mapping[Name, object]]), wanted)

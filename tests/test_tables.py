@@ -101,6 +101,7 @@ def test_the_penguins_are_the_published_file_and_are_read_cell_for_cell():
 
 SAME = {
     "semicolons": text(ROWS, delimiter=";"),
+    "bars": text([*ROWS, [""] * 8], delimiter="|"),
     "tabs": text(ROWS, delimiter="\t"),
     "all quoted": text(ROWS, quoting=csv.QUOTE_ALL),
     "byte-order mark": "\ufeff" + TEXT,
@@ -296,7 +297,7 @@ def test_class_names_are_the_files_own(load, cells, names):
 REFUSED = {
     "empty": ("", {}, "no table"),
     "web page": ("<html>\n<p>Sign in</p>\n</html>", {}, "no table"),
-    "other separator": (TEXT.replace(",", "|"), {}, "commas, semicolons or tabs"),
+    "other separator": (TEXT.replace(",", "~"), {}, "commas, semicolons, tabs"),
     "header only": (text(ROWS[:1]), {}, "'species' has 0"),
     "no header": (text(ROWS[1:]), {}, "row of column names"),
     "a class as target": (TEXT, {"target": "Adelie"}, "'Adelie' is a cell of data.*names="),
@@ -323,6 +324,7 @@ REFUSED = {
     "questions": (text([ROWS[0], [f"{n}?" for n in ROWS[0]], *ROWS[1:]]), {}, "Row 2.*second h"),
     "unknown sheet": (workbook(ROWS[:3]), {"sheet": "x"}, "no sheet 'x'.*'Sheet'"),
     "sheet of a text": (TEXT, {"sheet": "x"}, "Only a workbook"),
+    "unknown id": (TEXT, {"ids": "bird"}, "no column 'bird'"),
     "unknown ignore": (TEXT, {"ignore": "mass"}, "no column 'mass'"),
     "point, two ways": (DECIMAL_COMMAS.replace(";2007", ";2.007"), {}, "'2.007'.*two ways"),
     "wrong decimal": (TEXT, {"decimal": ","}, r'row 2.*decimal="\."'),
@@ -448,6 +450,34 @@ def test_an_id_is_no_feature_and_a_repeated_one_makes_groups(load, name):
         assert not np.ptp(found.groups.reshape(-1, size), axis=1).any()
 
 
+@pytest.mark.parametrize("cells", [[0, 1], ["yes", "no", "Yes", ""], [True, False], ["x", ""]])
+def test_two_values_are_no_id_unless_they_name_the_classes(load, cells):
+    found = load(text(made(species="aab", has_id=cells, species_id=[7, 7, 9])))
+    assert {name.partition("=")[0] for name in found.feature_names} == {"noise", "has_id"}
+
+
+def test_a_rising_id_may_straddle_the_classes_that_the_rows_are_sorted_by(load):
+    found = load(text(made(mouse=lambda i: (i // 3) ** 2)))
+    assert found.feature_names == ["noise"] and len(set(found.groups)) == 20
+
+
+@pytest.mark.parametrize("form", ["{}", "m-{:x}"])
+def test_what_repeats_like_an_id_is_asked_about_and_can_be_declared_one(load, form):
+    content = text(made(mouse=lambda i: form.format((i % 15) ** 3)))
+    for options in ({}, {"ignore": "mouse"}):
+        found = load(content, **options)
+        assert re.search(r"'mouse'.*ids=", found.notes[0]) and found.groups is None
+    assert not load(content, categories="mouse").notes
+    found = load(content, ids="Mouse")
+    assert found.feature_names == ["noise"] and not found.notes
+    assert list(found.groups) == [i % 15 for i in range(60)]
+    assert "no groups" in role(load(text(made(cage=[1, 2])), ids="cage"), "cage")
+
+
+def test_a_bar_inside_a_cell_is_text(load):
+    assert "x=species|b" in load(text(made(x=["species|b", "c"]))).feature_names
+
+
 def test_a_name_that_only_may_mean_an_id_needs_values_to_match(load):
     found = load(text(made(PID=range(7), NO2=lambda i: i * i % 47)))
     assert found.feature_names == ["noise", "PID", "NO2"]
@@ -502,6 +532,8 @@ NOTES = {
     "an accent": (["café", "cafe", "tea"], "alike.*'cafe', 'café'"),
     "dates": (lambda i: 45000 + i % 7, "dates"),
     "an age of 99": (lambda i: 99 if i == 7 else 20 + i % 7 * 10, None),
+    "repeated prices": (lambda i: f"${i % 15}.50", None),
+    "mostly zeros": (lambda i: i % 2 * (i % 30), None),
     "signs": (["A", "A+", "A-"], None),
     "one class of three": (lambda i: i < 20, None),
 }

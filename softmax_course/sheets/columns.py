@@ -39,8 +39,11 @@ class Column:
         counted = zip(found[:_SAMPLE], np.bincount(codes[codes >= 0]), strict=False)
         return Counter({cell: n for cell, n in counted if cells.tidy(cell) not in self.empty})
 
-    def _holds_numbers(self) -> bool:
+    @cached_property
+    def holds_numbers(self) -> bool:
         """Most rows or nearly all different cells do. But whole numbers among codes are codes."""
+        if self.is_parsed:
+            return True
         texts = [(cells.tidy(cell), n) for cell, n in self.sample.items()]
         counts = [n for text, n in texts if cells.marks(_UNIT.sub("", text))]
         coded = [(text, n) for text, n in texts if _CODE.fullmatch(text) and not cells.marks(text)]
@@ -48,6 +51,7 @@ class Column:
         is_most = 2 * sum(counts) >= self.sample.total() or len(counts) > 0.8 * len(texts)
         return is_most and (codes < 2 or any(re.fullmatch(r"-?\d+[.,]\d+", t) for t, _ in texts))
 
+    @cached_property
     def whole_numbers(self) -> np.ndarray | None:
         """The filled cells, if all are whole numbers."""
         if self.is_parsed:
@@ -60,7 +64,7 @@ class Column:
 
     def style(self, usual: str, is_stated: bool) -> tuple[str, str] | None:
         """The numbers' decimal mark and unit, in a file whose mark is `usual`. None for names."""
-        if self.is_names or not (self.is_parsed or self._holds_numbers()):
+        if self.is_names or not self.holds_numbers:
             return None
         if self.is_parsed:
             return usual, ""

@@ -25,7 +25,7 @@ from softmax_course.sheets import cells
 
 _MAX_MEGABYTES = {".csv": 500, ".tsv": 500, ".txt": 500, ".data": 500, ".xlsx": 25}
 _TOP = 30  # the filled rows among which the header is looked for
-_BLANK = re.compile(r'[\s,;\ufeff]*(?:""[\s,;]*)*').fullmatch
+_BLANK = re.compile(r'[\s,;|\ufeff]*(?:""[\s,;|]*)*').fullmatch
 
 
 class _Refusal(ValueError):
@@ -91,7 +91,7 @@ class Reader:
         filled.seek(0)
         lines = [line.decode("utf-8-sig") for line in islice(filled, 2 * _TOP)]
         otherwise = ", " if path.suffix.lower() in (".txt", ".data") else ","
-        separators = [s for s in ",;\t" if s in "".join(lines)] or list(otherwise)
+        separators = [s for s in ",;\t|" if s in "".join(lines)] or list(otherwise)
         tops = {s: list(csv.reader(lines, delimiter=s, skipinitialspace=True)) for s in separators}
         separator, start, names = self._header(tops)
         names, top = _unique(names, range(len(names))), tops[separator][start:]
@@ -183,7 +183,7 @@ class Reader:
                 if len(row) > 1 or len(fullest) == 1:
                     return separator, 0, [*map(cells.tidy, names), *row[len(names) :]]
         if sum(map(bool, fullest)) < 2:
-            text = tr("The file has no table. Separate its columns by commas, semicolons or tabs.")
+            text = tr("The file has no table. Separate its cells by commas, semicolons, tabs or |.")
         elif names := self.layouts[-1] or []:
             text = tr("names has {} names, but the rows have {} cells.")
             text = text.format(len(names), len(fullest))

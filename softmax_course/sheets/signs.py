@@ -35,12 +35,15 @@ def _words(name: str) -> str:
 
 def is_id(column: Column, labels: np.ndarray) -> bool:
     """By its name, or by values that count the rows or the subjects."""
-    words, known = _words(column.name), column.whole_numbers()
+    words, known = _words(column.name), column.whole_numbers
     if column.is_parsed if known is None else not known.size:
         return False  # it has fractions, or nothing
     is_named, is_measure = _ID_IF_MANY.search(words), _MEASURE.search(words)
     class_ends = labels[1:] != labels[:-1]
-    if _ID.search(words) or (not is_measure and _is_in_blocks(column, class_ends)):
+    if _ID.search(words):  # two values, as in has_id, name nobody, but they may name two classes
+        pairs = np.unique(column.distinct[0] * (labels.max() + 1) + labels)
+        return len(column.kinds()[0]) > 2 or len(pairs) == 2
+    if not is_measure and _is_in_blocks(column, class_ends):
         return True
     if known is None:  # P001, P002 and so on have one shape
         shapes = {re.sub(r"\d", "0", cells.tidy(cell)) for cell in column.sample}
@@ -54,7 +57,7 @@ def is_id(column: Column, labels: np.ndarray) -> bool:
     if is_named or (is_unique and (cells.is_unnamed(column.name) or column.name == "#")):
         return bool(is_many or is_unique or (len(values) > 2 and _PERSON.match(words)))
     follows_class = is_sorted and not is_measure and class_ends.sum() <= 2 * labels.max()
-    if is_many and is_unique and (follows_class or _ID_IF_UNIQUE.search(words)):
+    if is_many and (follows_class or (is_unique and _ID_IF_UNIQUE.search(words))):
         return True
     # Measurements that lay this close together would repeat, and some more often than others.
     if is_measure or len(values) < 20 or np.ptp(counts) or counts[0] > (5 if is_sorted else 1):
@@ -68,6 +71,15 @@ def _is_in_blocks(column: Column, class_ends: np.ndarray) -> bool:
     ends = values[1:] != values[:-1]
     runs = int(np.count_nonzero(ends)) + 1
     return 10 < runs <= len(values) / 2 and all(ends[class_ends]) and runs == len(np.unique(values))
+
+
+def repeats_like_an_id(column: Column) -> bool:
+    """So may a town or a pulse, and only the reader can tell."""
+    known = column.whole_numbers
+    if (known is None and column.holds_numbers) or _MEASURE.search(_words(column.name)):
+        return False
+    counts = [*column.sample.values()] if known is None else np.unique_counts(known).counts
+    return len(counts) > 10 and bool(np.sum(counts) >= max(2 * len(counts), 5 * np.max(counts)))
 
 
 def groups(ids: Mapping[str, Column], labels: np.ndarray) -> tuple[np.ndarray | None, list[str]]:
