@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from helpers.images import Images
 from helpers.model import softmax
 from helpers.tables import Table, features_of
-from softmax_course.arguments import FilePath, checked, finite, numbers
+from softmax_course.arguments import Count, FilePath, Names, checked, conform, finite, numbers
 from softmax_course.language import Verbatim, tr
 from softmax_course.pictures import picture_files, pixels_of
 
@@ -75,16 +75,27 @@ class Predictor:
         """The model that `save` wrote. The file holds numbers and text, and can run no code."""
         content = io.BytesIO(Path(path).expanduser().read_bytes())
         try:
-            saved = np.load(content, allow_pickle=False)
+            saved = dict(np.lib.npyio.NpzFile(content, allow_pickle=False))
             if saved["version"] <= _VERSION:
-                W, b, mean, spread = (saved[name] for name in _ARRAYS)
-                table: Any = SimpleNamespace(X=mean[None], **json.loads(saved["about"].item()))
-                return cls(table, W, b, mean, spread)
-        except Exception:  # a damaged file raises many kinds
-            text = tr("{} is damaged, or is not a saved model. Copy it or save the model again.")
-            raise ValueError(text.format(path)) from None
+                return cls(_table(json.loads(saved["about"].item())), *(saved[a] for a in _ARRAYS))
+        except Exception as error:  # a damaged file raises many kinds
+            cause = tr("it has no {}").format(error) if isinstance(error, KeyError) else error
+            text = tr("{} is damaged, or is not a saved model ({}). Copy it or save it again.")
+            raise ValueError(text.format(path, cause)) from None
         text = tr("{} was saved by a later version of the course. Upgrade softmax-course.")
         raise ValueError(text.format(path))
+
+
+def _table(about: dict[str, Any]) -> Any:
+    """A table of one empty row. Preparing it shows that the preparation works, and gives d."""
+    preparation = about["preparation"]
+    if shape := preparation.get("picture"):
+        height, width = conform(shape[:2], "picture", tuple[Count, Count])
+        X = np.empty((1, height * width * (3 if len(shape) == 3 else 1)))
+    else:
+        X = features_of([{column["name"]: None for column in preparation["columns"]}], preparation)
+    names = conform(about["class_names"], "class_names", Names)
+    return SimpleNamespace(X=X, preparation=preparation, class_names=names)
 
 
 def _copy(values: ArrayLike, name: str, *shape: int) -> np.ndarray:

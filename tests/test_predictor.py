@@ -1,5 +1,7 @@
 """A model answers for new rows by their columns' names, and survives being saved."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,6 +111,46 @@ def test_a_damaged_foreign_or_later_file_is_refused(model, tmp_path):
         Predictor.load(path)
     with pytest.raises(FileNotFoundError, match="absent.npz"):
         Predictor.load(tmp_path / "absent.npz")
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda about, _: about.pop("class_names"), "no 'class_names'"),
+        (lambda about, _: about.update(class_names="abc"), "W must"),
+        (lambda about, _: about.update(preparation={}), "no 'columns'"),
+        (lambda about, _: about.update(preparation={"picture": [10]}), "picture must"),
+        (lambda about, _: about.update(preparation={"picture": [2, 5, 3]}), r"shape \(30, 3"),
+        (lambda about, _: about["preparation"].update(encoding=8), "encoding must"),
+        (lambda _, columns: columns.pop(), r"shape \(9, 3"),
+        (lambda _, columns: columns[0]["values"].append("Mars"), r"shape \(11, 3"),
+    ],
+)
+def test_an_edited_file_is_refused_as_it_is_opened(model, tmp_path, edit, cause):
+    with pytest.raises(ValueError, match=f"damaged.*({cause})"):
+        Predictor.load(edited(model, tmp_path / "model.npz", edit))
+
+
+def test_each_part_that_a_preparation_lacks_is_named(model, tmp_path):
+    columns = model.preparation["columns"]
+    for place, part in [(None, model.preparation), (0, columns[0]), (1, columns[1])]:
+        for key in part:
+
+            def edit(about, columns, place=place, key=key):
+                del (about["preparation"] if place is None else columns[place])[key]
+
+            with pytest.raises(ValueError, match=f"no '{key}'"):
+                Predictor.load(edited(model, tmp_path / f"{place}{key}.npz", edit))
+
+
+def edited(model, path, edit):
+    model.save(path)
+    with np.load(path) as file:
+        saved = dict(file)
+    about = json.loads(saved["about"].item())
+    edit(about, about["preparation"]["columns"])
+    np.savez(path, **saved | {"about": json.dumps(about)})
+    return path
 
 
 def test_a_file_of_version_1_still_opens():
