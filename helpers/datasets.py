@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import math
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -129,14 +130,15 @@ def hold_out(data: _Pair, size: Amount = 10_000) -> tuple[Dataset, Dataset]:
 
 @checked
 def split(
-    labels: ArrayLike, *, seed: Seed = 0, groups: ArrayLike | None = None
+    labels: ArrayLike, *, seed: Seed = 0, groups: ArrayLike | None = None, names: Sequence[str] = ()
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Shuffled row numbers for (training, validation, test): 60%, 20% and 20% of every class.
 
     Rows with the same number in `groups`, such as one patient's, stay in one part. The shares
-    are then of the groups, each of which counts for its commonest class.
+    are then of the groups, each of which counts for its commonest class. A warning about a
+    rare class calls it by its entry in `names`, if those are given.
     """
-    labels = _validate.labels(labels, None)
+    labels = _validate.labels(labels, len(names) or None)
     if np.unique_counts(labels).counts.max() < 3:
         raise ValueError("No class has three examples, so there are too few to split. Add rows.")
     rng = np.random.default_rng(seed)
@@ -150,8 +152,9 @@ def split(
     part = part[group]  # and now for each row
     for label in np.unique(labels):
         if len(np.unique(part[labels == label])) < 3:
-            few = "under three examples" if groups is None else "too few groups"
-            warn(f"Class {label} has {few}, so not every part has it.")
+            few = tr("under three examples") if groups is None else tr("too few groups")
+            name = repr(str(names[label])) if names else label
+            warn(tr("Class {} has {}, so not every part has it.").format(name, few))
     rows = np.argsort(np.argsort(order)[group], kind="stable")
     training, validation, test = (rng.permutation(rows[part[rows] == k]) for k in range(3))
     return training, validation, test

@@ -114,11 +114,11 @@ RIGHT = {
     "generator": "seed rng",
     "function": "watch softmax entropy kl cross_entropy outputs_for rounded_accuracy evidence "
     "predict distort sgd_step loss train score class_scores run",
-    "empty": "items rows controls categories ignore missing",
+    "empty": "items rows controls categories ignore ids missing split.names",
     "no entries": "items marks controls missing",
     "ragged": "items Improvements.data LearningRate.data",
     "Nones": "items",
-    "words": "items",
+    "words": "items split.names",
     "dict": "items",
     "array": "items softmax.logits log_softmax.logits",
 }
@@ -126,7 +126,7 @@ for kind in ("text", "bool", "whole", "negative", "fraction", "NaN", "words"):
     RIGHT[kind] = RIGHT.get(kind, "") + " missing"  # any value may stand for an empty cell
 # What a message may say in place of the argument's name.
 ALSO = {"labels": "Label", "data": "labels|Label", "photo": "file", "path": "file"}
-ALSO |= dict.fromkeys(["target", "features", "categories", "ignore"], "[Nn]o column")
+ALSO |= dict.fromkeys(["target", "features", "categories", "ignore", "ids"], "[Nn]o column")
 
 
 def right_call(function):

@@ -58,6 +58,10 @@ def test_split_shuffles_and_tells_of_a_class_too_small_to_share():
     labels = np.repeat([0, 1, 2], [50, 50, 2])
     with pytest.warns(UserWarning, match="Class 2 has under three"):
         one, other = (split(labels, seed=seed)[0] for seed in (0, 1))
+    with pytest.warns(UserWarning, match="Class 'yew' has under three"):
+        assert np.array_equal(split(labels, names=np.array(["ash", "oak", "yew"]))[0], one)
+    with pytest.raises(ValueError, match="3 different labels"):
+        split(labels, names=["ash", "oak"])
     assert set(one) != set(other) and {100, 101} <= set(one) and len(set(labels[one[:10]])) > 1
     with pytest.raises(ValueError, match="too few to split"):
         split([0, 0, 1, 1])

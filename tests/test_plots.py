@@ -291,3 +291,13 @@ def test_a_histograms_mark_stands_at_its_value():
     words = {"title": "T", "xlabel": "x", "ylabel": "y"}
     (ax,) = plots.histogram([1, 2, 5], {"mine": 4}, **words).figure.axes
     assert list(ax.lines[0].get_xdata()) == [4, 4] and ax.texts[0].get_position()[0] == 4
+
+
+def test_six_powers_of_ten_have_room_for_their_labels():
+    penalties = 10.0 ** np.arange(-5, 1)
+    chart = plots.loss_and_accuracy(penalties, {"": [(1, 1)] * 6}, log_x=True, title="", xlabel="")
+    labels = chart.figure.axes[1].get_xticklabels()
+    labels = [label for label in labels if 9e-6 < label.get_position()[0] < 2]
+    assert [float(label.get_text()) for label in labels] == pytest.approx(penalties)
+    boxes = [label.get_window_extent() for label in labels]
+    assert min(b.x0 - a.x1 for a, b in zip(boxes, boxes[1:], strict=False)) > boxes[-1].width

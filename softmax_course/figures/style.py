@@ -127,8 +127,9 @@ def as_percent(axis: Axis) -> None:
 
 
 def as_plain_numbers(axis: Axis) -> None:
-    """Label a log axis 0.01, 0.1, 1: easier to read than powers, and free of slow mathtext."""
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    """Label a log axis 1e-4, 0.001, 0.01, 0.1, 1: short, and free of slow mathtext."""
+    short = {f"{10**-k:g}": f"1e-{k}" for k in range(4, 10)}
+    axis.set_major_formatter(lambda value, _: short.get(f"{value:g}", f"{value:g}"))
     axis.set_minor_locator(NullLocator())
 
 

@@ -121,7 +121,7 @@ def test_rows_of_one_patient_stay_together_and_count_as_one():
     assert "do not claim" in result.printed["score"]
 
 
-@pytest.mark.filterwarnings("error", "ignore:Class")
+@pytest.mark.filterwarnings("error", "ignore:Class '")  # by its name
 def test_many_classes_some_rare_with_columns_that_hardly_vary():
     rng, kind = np.random.default_rng(0), np.repeat(range(50), [60, *[5] * 47, 2, 1])
     columns = {f"x{j}": rng.normal(size=50)[kind] + rng.normal(0, 0.1, len(kind)) for j in range(6)}
