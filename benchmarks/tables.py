@@ -1,16 +1,13 @@
 """load_table beside pandas.read_csv alone: CPU seconds (median of five), for 50 columns."""
 
-import statistics
 import tempfile
-import timeit
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from time import process_time
 
 import numpy as np
 import pandas as pd
 
+from benchmarks._timing import race
 from helpers.datasets import load_table
 
 
@@ -25,23 +22,15 @@ def _write(path: Path, rows: int, text_columns: int) -> None:
     frame.assign(kind=rng.choice(words, rows)).to_csv(path, index=False)
 
 
-def _seconds(*readers: Callable[[], object]) -> list[float]:
-    """They take turns, so that a busy moment slows both."""
-    times = [
-        [timeit.timeit(read, timer=process_time, number=1) for read in readers] for _ in range(5)
-    ]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
-
-
 def main() -> None:
     print(f"{'text features':>14}{'rows':>11}{'pandas':>9}{'ours':>9}{'ratio':>7}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
+        readers = {"pandas": lambda: pd.read_csv(path), "ours": lambda: load_table(path, "kind")}
         for text_columns in (0, 10):
             for rows in (10_000, 100_000, 1_000_000):
                 _write(path, rows, text_columns)
-                readers = partial(pd.read_csv, path), partial(load_table, path, "kind")
-                theirs, ours = _seconds(*readers)
+                theirs, ours = race(readers, 5, process_time).values()
                 line = f"{text_columns:14}{rows:11,}{theirs:9.3f}{ours:9.3f}{ours / theirs:7.1f}"
                 print(line, flush=True)
 

@@ -1,10 +1,8 @@
 """helpers.training.train beside bare matrix products, PyTorch and scikit-learn."""
 
-import statistics
-import time
 import tracemalloc
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -13,22 +11,12 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
+from benchmarks._timing import Runners, race
 from helpers.datasets import Dataset, load_fashion_mnist
 from helpers.training import evaluate, train
 
 _BATCH = 256
 _GOAL = 0.84
-
-
-def _race(runners: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Median seconds. The runners take turns, so that a slow spell of the machine hits them all."""
-    times: dict[str, list[float]] = {name: [] for name in runners}
-    for _ in range(rounds + 1):  # the first round warms up
-        for name, runner in runners.items():
-            start = time.perf_counter()
-            runner()
-            times[name].append(time.perf_counter() - start)
-    return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
 
 
 def _torch_epoch(batches: Iterable[Any]) -> None:
@@ -53,7 +41,7 @@ def _one_epoch(data: Dataset) -> None:
             x = X[start : start + _BATCH]
             np.matmul(x.T, x @ W)
 
-    runners: dict[str, Callable[[], object]] = {
+    runners: Runners = {
         "ours": partial(train, *data, epochs=1, batch_size=_BATCH),
         "the two products alone": products,
         "PyTorch on tensors": lambda: _torch_epoch(
@@ -64,7 +52,7 @@ def _one_epoch(data: Dataset) -> None:
     for threads in (1, 2):
         torch.set_num_threads(threads)
         with threadpool_limits(threads):
-            times = _race(runners, rounds=15)
+            times = race(runners, rounds=15)
         print(f"One epoch, threads: {threads}")
         for name, seconds in times.items():
             print(f"  {name:28}{1000 * seconds:6.0f} ms  {seconds / times['ours']:.2f} x ours")
@@ -87,17 +75,17 @@ def _time_to_goal(data: Dataset, test: Dataset) -> None:
 
     epochs = next(n for n in range(1, 30) if evaluate(*test, *ours(n))[1] >= _GOAL)
     iterations = next(n for n in range(20, 300, 5) if evaluate(*test, *theirs(n))[1] >= _GOAL)
-    a, b = _race({"ours": partial(ours, epochs), "theirs": partial(theirs, iterations)}, 5).values()
+    a, b = race({"ours": partial(ours, epochs), "theirs": partial(theirs, iterations)}, 5).values()
     print(f"Time to {_GOAL:.1%}: ours {a:.2f} s ({epochs} epochs), ", end="")
     print(f"scikit-learn {b:.2f} s ({iterations} iterations), {b / a:.1f} x ours")
     print(f"scikit-learn, converged: {evaluate(*test, *theirs(2000))[1]:.2%}")
 
 
 def _scaling(data: Dataset) -> None:
-    runners: dict[str, Callable[[], object]] = {
+    runners: Runners = {
         f"{n}": partial(train, data.images[:n], data.labels[:n], epochs=1) for n in (6000, 60_000)
     }
-    small, large = _race(runners, rounds=15).values()
+    small, large = race(runners, rounds=15).values()
     tracemalloc.start()
     train(*data, epochs=1, centre=True)
     peak = tracemalloc.get_traced_memory()[1]

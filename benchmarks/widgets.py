@@ -1,15 +1,13 @@
 """From a drag or a click to the painted picture, in JupyterLab in Chromium."""
 
 import statistics
-import tempfile
 from collections.abc import Iterator
 from itertools import count, islice
-from pathlib import Path
 
 from playwright.sync_api import Locator
 
 from tools import lessons
-from tools.lab import Lesson, chromium, running_lab
+from tools.lab import Lesson, temporary_lab
 
 _MOVES = 21
 # Lesson, widget, and the button to press where it has no slider that redraws.
@@ -114,13 +112,9 @@ def _learning_rate(lesson: Lesson) -> None:
 
 def main() -> None:
     ratios = []
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        chromium() as browser,
-        running_lab(browser, Path(scratch)) as lab,
-    ):
+    with temporary_lab() as lab:
         for number, name, button in [*_WIDGETS, ("07", "LearningRate", None)]:
-            path = next(path for path in lessons.ENGLISH if path.name.startswith(number))
+            path = lessons.named(number)
             lesson = lab.open(path.name)
             lesson.run_all()
             lesson.show(f"widgets.{name}(")

@@ -92,14 +92,10 @@ def _without_frame(picture: Image.Image, corner: int) -> Image.Image:
 def _why_no_garment(rgb: np.ndarray) -> str:
     between_neighbours = np.abs(np.diff(rgb.astype(int).reshape(-1, 3), axis=0))
     if between_neighbours.mean() > 4:
-        return tr(
-            "The background is too patterned or grainy to tell a garment from it. "
-            "Photograph one garment on a plain surface of a different colour."
-        )
-    return tr(
-        "The picture looks blank: nothing stands out from the background. "
-        "Photograph one garment on a plain surface of a different colour."
-    )
+        why = tr("The background is too patterned or grainy to tell a garment from it.")
+    else:
+        why = tr("The picture looks blank: nothing stands out from the background.")
+    return why + " " + tr("Photograph one garment on a plain surface of a different colour.")
 
 
 def _find_garment(rgb: np.ndarray) -> np.ndarray:

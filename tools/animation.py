@@ -1,13 +1,11 @@
 """Film lesson 03's widget being dragged in JupyterLab, for the top of each README."""
 
 import io
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tools.lab import Lesson, chromium, running_lab
+from tools.lab import Lesson, temporary_lab
 from tools.lessons import ROOT
 
 # Which area of the picture is dragged, and through which places (across, up).
@@ -47,11 +45,7 @@ def _film(lesson: Lesson) -> list[Image.Image]:
 
 
 def main() -> None:
-    with (
-        TemporaryDirectory() as scratch,
-        chromium() as browser,
-        running_lab(browser, Path(scratch)) as lab,
-    ):
+    with temporary_lab() as lab:
         for folder, name in [("", "drag.gif"), ("zh/", "drag.zh-CN.gif")]:
             frames = _film(lab.open(f"{folder}03_softmax.ipynb"))
             palette = frames[0].quantize(128, Image.Quantize.FASTOCTREE)

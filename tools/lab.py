@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -198,6 +199,12 @@ def running_lab(browser: Browser, scratch: Path) -> Iterator[Lab]:
     subprocess.run([*command, "--lang=zh", "--no-launch"], check=True, capture_output=True)
     with serving([*command, "--expose-app-in-browser"], scratch) as address:
         yield Lab(browser, address.format("lab"), folder)
+
+
+@contextmanager
+def temporary_lab() -> Iterator[Lab]:
+    with TemporaryDirectory() as tmp, chromium() as browser, running_lab(browser, Path(tmp)) as lab:
+        yield lab
 
 
 @contextmanager

@@ -81,10 +81,8 @@ def network(
     features, outputs = np.linspace(top, 0, d), np.linspace(top - 0.3, 0.3, K)
     black, white = inputs.black_and_white(x)
     for (j, k), weight in np.ndenumerate(W):
-        width, dashes = (
-            0.5 + 4.8 * abs(weight) / max(np.abs(W).max(), 3),
-            "--" if weight < 0 else "-",
-        )
+        width = 0.5 + 4.8 * abs(weight) / max(np.abs(W).max(), 3)
+        dashes = "--" if weight < 0 else "-"
         ax.plot([0, 1], [features[j], outputs[k]], dashes, color=colours[k], lw=width)
     for j, y in enumerate(features):
         grey = str((x[j] - black) / (white - black))
@@ -243,13 +241,8 @@ def valleys(curvatures: Vector, paths: Mapping[Name, Pairs], *, title: str) -> F
     height = np.sqrt(curvatures[0] * w0**2 + curvatures[1] * w1**2)
     for index, (ax, (name, path)) in enumerate(zip(axes, paths.items(), strict=True)):
         ax.contour(w0, w1, height, 10, colors="#CCCCCC", linewidths=1)
-        ax.plot(
-            *path.T,
-            "o-",
-            color=style.series_style(index)["color"],
-            markersize=4,
-            linewidth=1.4,
-        )
+        colour = style.series_style(index)["color"]
+        ax.plot(*path.T, "o-", color=colour, markersize=4, linewidth=1.4)
         ax.plot(0, 0, "*", color=style.INK, markersize=14)
         ax.set(title=tr(name), ylabel=tr("steep: w₁"))
     ax.set_xlabel(tr("gentle: w₀  (the star is the minimum)"))

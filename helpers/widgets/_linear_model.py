@@ -14,7 +14,6 @@ from softmax_course.figures.controls import menu, slider
 from softmax_course.figures.live import LiveFigure
 from softmax_course.figures.panels import Bars, caption
 from softmax_course.figures.reader_code import Function
-from softmax_course.figures.style import listed
 
 _PIXELS = ("x₀", "x₁", "x₂", "x₃")
 _DARK, _LIGHT = "#111111", "#FAFAFA"  # for text on a picture: a theme leaves these two alone
@@ -108,7 +107,7 @@ class LinearModel(LiveFigure):
         winner = tr("winner: {}").format(self._classes[best[0]])
         self._winner.set_text(winner if len(best) == 1 else tr("a tie"))
         return tr("Pixels: {}. Scores: {}; {}.").format(
-            listed(map(style.number, x), _PIXELS),
-            listed(self._scores.show(logits.round(9)), self._classes),
+            style.listed(map(style.number, x), _PIXELS),
+            style.listed(self._scores.show(logits.round(9)), self._classes),
             self._winner.get_text(),
         )

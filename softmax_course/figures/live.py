@@ -172,15 +172,9 @@ class LiveFigure(anywidget.AnyWidget):
             figure.set_dpi(svg.DPI)
             figure.draw_without_rendering()
             figure.set_layout_engine("none")  # the panels stay put from now on
+        to_shares = figure.transFigure.inverted()
         areas = [
-            {
-                "label": a.label,
-                "cells": a.cells,
-                "box": [
-                    float(side)
-                    for side in a.ax.bbox.transformed(figure.transFigure.inverted()).bounds
-                ],
-            }
+            {"label": a.label, "cells": a.cells, "box": a.ax.bbox.transformed(to_shares).bounds}
             for a in self._areas
         ]
         self._plan = {

@@ -98,17 +98,14 @@ class Beyond:
 
 
 class Tile:
-    """A square picture under a caption."""
+    """A picture of 28 by 28 under a caption."""
 
-    def __init__(
-        self, ax: Axes, cmap: str = "gray", limits: tuple[float, float] = (0, 255), side: int = 28
-    ) -> None:
-        self._image = ax.imshow(np.zeros((side, side)), cmap, clim=limits, interpolation="none")
-        self._shape = side, side
+    def __init__(self, ax: Axes, cmap: str = "gray", clim: tuple[float, float] = (0, 255)) -> None:
+        self._image = ax.imshow(np.zeros((28, 28)), cmap, clim=clim, interpolation="none")
         style.framed(ax)
         self._caption = caption(ax, 11)
         self.artists: list[Artist] = [self._image, self._caption]
 
     def show(self, image: ArrayLike, text: str) -> None:
-        self._image.set_data(np.reshape(image, self._shape))
+        self._image.set_data(np.reshape(image, (28, 28)))
         self._caption.set_text(text)

@@ -113,20 +113,16 @@ def explain(error: BaseException, functions: list[Followed]) -> str:
     if isinstance(error, Problem):
         return str(error)
     text, notebooks = f"{type(error).__name__}: {error}"[:400], [f.names for f in functions]
-    steps = zip(
-        traceback.walk_tb(error.__traceback__),
-        traceback.extract_tb(error.__traceback__),
-        strict=True,
-    )
+    trace = error.__traceback__
+    steps = zip(traceback.walk_tb(trace), traceback.extract_tb(trace), strict=True)
     own = [(frame, at) for (frame, _), at in steps if any(frame.f_globals is n for n in notebooks)]
     if not own:
         return text
     frame, at = own[-1]
     if "None" in text or "object" in text:  # numpy gives None the dtype object
         for name in _read(frame.f_code)[1]:
-            if isinstance(used := frame.f_globals.get(name), FunctionType) and _returns_nothing(
-                used
-            ):
+            used = frame.f_globals.get(name)
+            if isinstance(used, FunctionType) and _returns_nothing(used):
                 place = _place(name, used.__code__.co_firstlineno)
                 text += "\n" + tr("{} returned None. Is a return missing?").format(place)
     return f"{_place(at.name, at.lineno)}: {at.line}\n{text}"
