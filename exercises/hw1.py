@@ -115,6 +115,11 @@ TOP_K = Code(
             lambda O, y, k: (_ranking(O)[np.arange(len(y)), y] < k).mean(),
         ),
         Mistake(
+            "values_for_classes",
+            "A label was looked for among the highest logits, and not among their positions.",
+            lambda O, y, k: _share(-np.sort(-O)[:, :k], y),
+        ),
+        Mistake(
             "divided_by_k",
             "You also divided by k. An example is one hit or one miss, however many classes are "
             "offered.",
@@ -286,9 +291,9 @@ LOSS_RANGE = Question(
     [
         Mistake(
             "no_runner_up",
-            "The upper limit is right. But the loss cannot come near 0: the runner-up is exactly 2 "
-            "behind, and keeps its share.",
+            "The loss cannot come near 0: the runner-up is exactly 2 behind, and keeps its share.",
             [0, np.log(1 + 9 * _RIVAL)],
+            lambda got, right: got[0] == 0,
         ),
         Mistake(
             "ten_rivals",
@@ -462,17 +467,24 @@ WANTED_ENTROPY = Code(
         ),
         Mistake(
             "at_the_edge",
-            "T is at an edge of the range. Print each T that you try, with its entropy, which "
-            "should be positive, never nan, and rise with T. Then see which way the search moves.",
+            "T is at an edge of the range. Does your entropy rise with T, as it does when the "
+            "logits are divided by T? When it is too low, does the search move to a higher T?",
             lambda o, wanted: _temperature(o, -wanted),
-            lambda got, want, o, wanted: 0 < got < 0.0102 or 98 < got < 101,
+            lambda got, want, o, wanted: np.ptp(o) < 100 and not 0.0102 < abs(got) < 98,
+        ),
+        Mistake(
+            "nan_entropy",
+            "It works until the logits are far apart. There a probability can round to 0, or exp "
+            "overflow, and the entropy become nan. Work from log-probabilities.",
+            lambda o, wanted: _temperature(o, wanted if np.ptp(o) < 100 else -1),
+            lambda got, want, o, wanted: np.ptp(o) > 100,
         ),
         Mistake(
             "too_coarse",
             "That is close, but not within 1%. Does your search stop too soon, or take steps that "
             "are too large?",
             lambda o, wanted: _temperature(o, wanted, halvings=6),
-            lambda got, want, o, wanted: abs(got - want) < max(0.15 * want, 0.1),
+            lambda got, want, o, wanted: abs(got - want) < max(0.15 * want, 0.5),
         ),
     ],
 )

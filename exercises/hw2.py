@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -32,8 +33,9 @@ STEP_BY_HAND = Question(
     [
         Mistake(
             "no_bias",
-            "Those are the logits that the new W gives alone. The step changes b too.",
+            "Those are the sizes that the new W gives alone. The step changes b too.",
             [-1 / 3, 2 / 3, -1 / 3],
+            lambda got, right: np.allclose(np.sort(abs(got)), [1 / 3, 1 / 3, 2 / 3], atol=0.006),
         ),
         Mistake(
             "bias_only",
@@ -229,6 +231,13 @@ SMOOTHED_GRADIENTS = Code(
             for id, text, wrong in _WRONG_TARGETS
         ),
         Mistake(
+            "smoothed_prediction",
+            "You smoothed the prediction. It is the label that is smoothed.",
+            lambda X, y, W, b, s: _smoothed_gradients(
+                X, y, W, b, 0, predict=lambda O: _smoothed(softmax(O), s)
+            ),
+        ),
+        Mistake(
             "scaled_only",
             "That is the ordinary gradient times 1 - smoothing. The part of the label that is "
             "shared among all the classes has a gradient too.",
@@ -265,6 +274,7 @@ BEST_GAP = Question(
                 "true_share_lost",
                 "The true class keeps 0.8, and then also gets its share of the smoothing.",
                 [0.8, np.log(0.8 / other)],
+                lambda got, right: np.isclose(got[0], 0.8),
             )
             for other in (0.05, 0.04)
         ),
@@ -299,6 +309,12 @@ def _weighted(
     X: np.ndarray, y: np.ndarray, W: np.ndarray, b: np.ndarray, a: np.ndarray, total: float = 0
 ) -> Pair:
     return _backwards(X, a[y, None] * _errors(X, y, W, b), total or a[y].sum())
+
+
+def _in_proportion(db: np.ndarray, errors: np.ndarray) -> bool:
+    """True if db comes from these errors, whatever they were divided by."""
+    total = errors.sum(axis=0)
+    return np.allclose(db / np.linalg.norm(db), total / np.linalg.norm(total))
 
 
 WEIGHTED_GRADIENTS = Code(
@@ -347,12 +363,16 @@ WEIGHTED_GRADIENTS = Code(
             "You gave each column of P - Y its class's weight. A weight multiplies the whole loss "
             "of an example, and is chosen by that example's label.",
             lambda X, y, W, b, a: _backwards(X, a * _errors(X, y, W, b), a[y].sum()),
+            lambda got, want, X, y, W, b, a: _in_proportion(got[1], a * _errors(X, y, W, b)),
         ),
         Mistake(
             "weighted_label",
             "You weighted Y and not P. Both come from the example's loss, so both get its weight.",
             lambda X, y, W, b, a: _backwards(
                 X, softmax(X @ W + b) - a * one_hot(y, len(b)), a[y].sum()
+            ),
+            lambda got, want, X, y, W, b, a: _in_proportion(
+                got[1], softmax(X @ W + b) - a * one_hot(y, len(b))
             ),
         ),
         Mistake(
@@ -491,14 +511,17 @@ def _train(
     smoothing: float,
     halvings: Callable[[int, int], float] = lambda epoch, step: epoch,
     least_classes: int = 0,
-    test_smoothing: float = 0,
+    smooths_test: bool = False,
+    scales_test: bool = True,
+    drops_short: bool = False,
     learns_bias: bool = True,
 ) -> tuple[float, float]:
     def features(images: np.ndarray) -> np.ndarray:
         return images.reshape(len(images), -1) / np.float32(white)
 
     (images, labels), test = load()
-    K, starts = max(labels.max() + 1, least_classes), range(0, len(images), batch_size)
+    K = max(labels.max() + 1, least_classes)
+    starts = range(0, len(images) - drops_short * (batch_size - 1), batch_size)
     W, b = np.zeros((images[0].size, K), np.float32), np.zeros(K, np.float32)
     for step, start in enumerate(list(starts) * epochs):
         rows = slice(start, start + batch_size)
@@ -506,19 +529,19 @@ def _train(
         rate = lr / 2 ** halvings(step // len(starts), step)
         W -= rate * dW
         b -= rate * db * learns_bias
-    logits = features(test.images) @ W + b
-    return _loss(logits, test.labels, test_smoothing), accuracy(logits, test.labels)
+    logits = features(test.images * (1 if scales_test else white)) @ W + b
+    return _loss(logits, test.labels, smooths_test * smoothing), accuracy(logits, test.labels)
 
 
-def _full_batches(load: Load, size: int) -> Data:
-    (images, labels), test = load()
-    end = len(images) // size * size
-    return Dataset(images[:end], labels[:end]), test
+def _slip(name: str, message: str, **option: Any) -> Mistake:
+    """A wrong option of `_train`. Its symptom finds it beside any one other."""
 
+    def is_one_of_two(got: np.ndarray, want: tuple, *arguments: Any) -> bool:
+        others = (m.example for m in OWN_TRAINING.mistakes if isinstance(m.example, partial))
+        pairs = (other for other in others if other.keywords.keys() != option.keys())
+        return any(np.allclose(got, other(*arguments, **option)) for other in pairs)
 
-def _bright_test(load: Load, white: float) -> Data:
-    training, test = load()
-    return training, Dataset(test.images * white, test.labels)
+    return Mistake(name, message, partial(_train, **option), is_one_of_two)
 
 
 OWN_TRAINING = Code(
@@ -544,6 +567,11 @@ OWN_TRAINING = Code(
             partial(_train, halvings=lambda epoch, step: step),
         ),
         Mistake(
+            "not_halved",
+            "Your rate is divided by 1, 2, 3 and so on. Halving divides it by 1, 2, 4.",
+            partial(_train, halvings=lambda epoch, step: np.log2(epoch + 1)),
+        ),
+        Mistake(
             "halved_too_soon",
             "The rate is already halved in your first epoch. That epoch should use lr itself.",
             partial(_train, halvings=lambda epoch, step: epoch + 1),
@@ -561,12 +589,10 @@ OWN_TRAINING = Code(
                 load, white, lr / 2 ** (epochs - 1), 1, *rest
             ),
         ),
-        Mistake(
+        _slip(
             "last_batch_dropped",
             "The short batch at the end of each epoch is left out. It gets a step too.",
-            lambda load, white, lr, epochs, size, s: _train(
-                partial(_full_batches, load, size), white, lr, epochs, size, s
-            ),
+            drops_short=True,
         ),
         Mistake("uphill", says.UPHILL, lambda load, w, lr, *rest: _train(load, w, -lr, *rest)),
         Mistake(
@@ -574,10 +600,10 @@ OWN_TRAINING = Code(
             "The pixels were not divided by white.",
             lambda load, white, *rest: _train(load, 1, *rest),
         ),
-        Mistake(
+        _slip(
             "test_not_scaled",
             "The training images were divided by white, but the test images were not.",
-            lambda load, white, *rest: _train(partial(_bright_test, load, white), white, *rest),
+            scales_test=False,
         ),
         Mistake(
             "scored_on_training",
@@ -585,13 +611,10 @@ OWN_TRAINING = Code(
             "set.",
             lambda load, *rest: _train(lambda: (load()[0], load()[0]), *rest),
         ),
-        Mistake(
+        _slip(
             "smoothed_test_loss",
-            "The training is right, but you report the smoothed loss. Report the ordinary "
-            "cross-entropy.",
-            lambda load, w, lr, epochs, size, s: _train(
-                load, w, lr, epochs, size, s, test_smoothing=s
-            ),
+            "You report the smoothed loss. Report the ordinary cross-entropy.",
+            smooths_test=True,
         ),
         Mistake(
             "not_smoothed",

@@ -253,6 +253,13 @@ RARE_PRECISION = Question(
             "That is the share of the alarms that are false. Precision is the share that are true.",
             [0.1 / 0.9, 0.75],
         ),
+        Mistake("ten_times", "The first is right. For the second, 4% is 0.04.", [8 / 9, 32 / 38]),
+        Mistake(
+            "good_garments", "That is the share of good garments that raise no alarm.", [0.9] * 2
+        ),
+        Mistake(
+            "not_divided", "Those are the true alarms. Divide by all the alarms.", [0.4, 0.032]
+        ),
         Mistake("alarms_from_all", _FROM_ALL, [0.8 / 0.9, 32 / 132]),
         Mistake("alarms_from_all", _FROM_ALL, [0.4 / 0.5, 32 / 132]),
     ],
@@ -310,6 +317,12 @@ ALARM_THRESHOLD = Code(
             ),
         ),
         Mistake(
+            "between_scores",
+            "Your threshold is none of the scores. The highest that is enough is one of them.",
+            lambda s, y, wanted: _with_precision(s, y, _cut(s, y, wanted) + 0.001),
+            lambda got, want, s, y, wanted: got[0] not in s,
+        ),
+        Mistake(
             "strictly_above",
             "The threshold is right. A score that equals it raises an alarm too, and counts in the "
             "precision.",
@@ -355,6 +368,7 @@ SETTLED_WEIGHT = Question(
                 "Your w is the whole gap between the two logits. One of them is w, and the other "
                 "is -w.",
                 [2 * _W, strength / (2 * _W)],
+                lambda got, right: abs(got[0] - 2 * _W) < 0.006,
             )
             for strength in (0.1, 0.2, 0.4)
         ),
@@ -439,9 +453,13 @@ FIND_THE_LEAKS = Code(
         ),
         Mistake(
             "column_order",
-            "These are the right columns in another order. Put the largest gap first.",
+            "The standardising is right, but not the ranking. Measure each gap on the standardised "
+            "training rows, with their own labels, and put the largest first.",
             lambda X, y, training, keep: _prepare(X, y, training, keep)[:, ::-1],
-            lambda got, want, X, y, training, keep: np.allclose(np.sort(got), np.sort(want)),
+            lambda got, want, X, y, training, keep: (
+                got.shape == want.shape
+                and np.allclose([got[training].mean(axis=0) + 1, got[training].std(axis=0)], 1)
+            ),
         ),
     ],
     starter=_leaky,

@@ -14,8 +14,9 @@ TO_FEATURES = Code(
     [
         Mistake(
             "not_scaled",
-            "The shape is right, but the pixels still run from 0 to 255.",
+            "The pixels are not scaled: they still run from 0 to 255.",
             lambda x: x.reshape(len(x), -1),
+            lambda got, want, x: got.max() == x.max(),
         ),
         Mistake(
             "divided_by_256",
@@ -24,7 +25,7 @@ TO_FEATURES = Code(
         ),
         Mistake(
             "divided_by_maximum",
-            "You divided by the brightest pixel present, so the scale changes from batch to batch.",
+            "You divided by the brightest pixel present, so the scale depends on the images.",
             lambda x: x.reshape(len(x), -1) / x.max(),
         ),
         Mistake(

@@ -111,7 +111,8 @@ CODE_DISTANCE = Question(
         ),
         Mistake(
             "one_place",
-            "The codes differ in two places: where the first has its 1, and where the second has.",
+            "Did you count both places in which the codes differ? If so, check the root: in "
+            "Python, ** 1/2 halves a number, and ** 0.5 is its root.",
             1,
         ),
         Mistake(
@@ -119,6 +120,7 @@ CODE_DISTANCE = Question(
             "That is the distance between the class numbers. Subtract the codes instead.",
             7,
         ),
+        Mistake("averaged", "The squared differences are added up, not averaged.", 0.2**0.5),
         Mistake("caret", says.CARET, ((1 ^ 2) + (1 ^ 2)) ** 0.5),
     ],
 )
@@ -143,6 +145,11 @@ PICK_CLASSES = Code(
         Mistake("whole_array", says.ARGMAX_NO_AXIS, lambda s: s.argmax()),
         Mistake("lowest", says.LOWEST, lambda s: s.argmin(axis=1)),
         Mistake("off_by_one", says.COUNTS_FROM_ONE, lambda s: s.argmax(axis=1) + 1),
+        Mistake(
+            "best_not_kept",
+            "The last score that beats the first one wins. Does your search remember its highest?",
+            lambda s: ((s > s[:, :1]) * np.arange(s.shape[1])).argmax(axis=1),
+        ),
         Mistake("size_not_value", says.SIZE_NOT_VALUE, lambda s: np.abs(s).argmax(axis=1)),
         Mistake(
             "wrong_start",

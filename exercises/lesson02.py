@@ -13,7 +13,14 @@ SCORE_BY_HAND = Question(
         Mistake(
             "no_bias", "That is the sum of the four products. The bias is still to be added.", -1.3
         ),
-        Mistake("bias_subtracted", "The bias is added, not subtracted.", -1.8),
+        Mistake(
+            "bias_subtracted", "The chicken's own bias is added, with the sign that it has.", -1.8
+        ),
+        Mistake("bias_repeated", "The bias is added once, not to each of the products.", 0.7),
+        *(
+            Mistake("one_sign", "One product has the wrong sign. Check each weight's sign.", score)
+            for score in (1.0, -0.4, -2.0)
+        ),
         Mistake(
             "signs_dropped",
             "A negative weight counts against the class, so its product keeps the minus sign.",
@@ -92,7 +99,8 @@ PARAMETER_COUNT = Question(
             "Every class has a weight of its own for each pixel, so the two counts multiply.",
             794,
         ),
-        Mistake("caret", says.CARET, 28 ^ 2 * 10 + 10),
+        *(Mistake("one_side", "An image has 28 × 28 pixels, not 28.", n) for n in (280, 290)),
+        *(Mistake("caret", says.CARET, n) for n in (28 ^ 2 * 10 + 10, (28 ^ 2) * 10 + 10)),
     ],
 )
 

@@ -37,6 +37,10 @@ SOFTMAX_BY_HAND = Question(
             "exp_of_zero",
             "exp(0) is 1, not 0. A logit of zero still gets a share.",
             [0, 2 / 7, 5 / 7],
+            lambda got, right: np.allclose(got[1:], [2 / 7, 5 / 7], atol=0.006),
+        ),
+        Mistake(
+            "no_ln", "That is the softmax of [0, 2, 5], with no ln.", softmax(np.array([0.0, 2, 5]))
         ),
         Mistake(
             "not_normalised", "Those are the exponentials. Now divide by their total.", [1, 2, 5]
@@ -118,8 +122,8 @@ SOFTMAX = Code(
         *wrong_softmax.of_axes(lambda wrong: wrong),
         Mistake(
             "no_shift",
-            "The formula is right, but exp overflows on large logits, and infinity divided by "
-            "infinity is NaN.",
+            "exp overflows on large logits. Is each row's own largest logit subtracted from what "
+            "exp is given?",
             wrong_softmax.unshifted,
         ),
         Mistake(

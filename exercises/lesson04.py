@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.exercises import Case, Code, Mistake, Question
-from helpers.model import accuracy, cross_entropy, log_softmax, one_hot, softmax
+from helpers.model import accuracy, cross_entropy, log_softmax, softmax
 
 from . import messages as says
 from . import wrong_softmax
@@ -36,6 +36,10 @@ STARTING_LOSS = Question(
             "The logarithm of a probability is negative. The loss has a minus sign in front.",
             -np.log(10),
         ),
+        Mistake(
+            "weighted", "The true class's surprise has a weight of 1, not 0.1.", np.log(10) / 10
+        ),
+        Mistake("summed", "Only the true class counts, and the loss is a mean.", 10 * np.log(10)),
         Mistake("wrong_log", says.WRONG_LOG, 1),
         Mistake("wrong_log", says.WRONG_LOG, np.log2(10)),
         Mistake(
@@ -273,12 +277,6 @@ ACCURACY = Code(
         Mistake("wrong_start", says.ALL_NEGATIVE, lambda o, y: accuracy(o.clip(0), y)),
         Mistake("error_rate", says.ERROR_RATE, lambda o, y: (o.argmax(axis=1) != y).sum()),
         Mistake(
-            "entries_not_examples",
-            "You compared one-hot codes entry by entry, so a wrong prediction still gets credit "
-            "for its zeros.",
-            lambda o, y: (one_hot(o.argmax(axis=1), o.shape[1]) == one_hot(y, o.shape[1])).mean(),
-        ),
-        Mistake(
             "example_skipped",
             says.EXAMPLE_SKIPPED,
             lambda o, y: (o.argmax(axis=1) == y)[1:].sum() / len(y),
@@ -294,11 +292,6 @@ ACCURACY = Code(
             "wrong_count",
             "You divided by the wrong count. It should be the number of examples.",
             lambda o, y: np.float64(accuracy(o, y) * len(y)) / (len(y) - 1),
-        ),
-        Mistake(
-            "mean_over_classes",
-            "That is the mean of each class's own accuracy. Every example should count equally.",
-            lambda o, y: np.mean([accuracy(o[y == k], y[y == k]) for k in set(y)]),
         ),
     ],
 )

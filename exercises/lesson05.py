@@ -72,6 +72,7 @@ LOGIT_GRADIENT = Question(
             "That is the derivative of the second term. Add that of the first.",
             [0, -1, 0],
         ),
+        Mistake("all_lowered", "Only the true class has 1 taken from it.", [-0.3, -0.8, -0.9]),
         Mistake("counts_from_one", says.COUNTS_FROM_ONE, [-0.3, 0.2, 0.1]),
     ],
 )
@@ -249,9 +250,10 @@ NUDGE_EACH = Code(
     [
         Mistake(
             "all_at_once",
-            "All the entries were nudged together. Nudge one at a time, and hold the others still.",
+            "There is one slope where each entry needs its own. Nudge one entry at a time, and "
+            "hold the others still.",
             lambda f, w, h: (f(w + h) - f(w - h)) / (2 * h),
-            lambda got, want, f, w, h: np.allclose(got, (f(w + h) - f(w - h)) / (2 * h)),
+            lambda got, want, f, w, h: np.ptp(got) == 0 and got.any(),
         ),
         Mistake(
             "one_entry",
@@ -262,6 +264,11 @@ NUDGE_EACH = Code(
             "one_sided",
             "You looked on one side of w only. Using both sides is far more accurate.",
             _measured(lambda f, w, nudge, h: (f(w + nudge) - f(w)) / h),
+        ),
+        Mistake(
+            "back_to_start",
+            "Your second point is w itself. It should be nudged the other way.",
+            _measured(lambda f, w, nudge, h: (f(w + nudge) - f(w)) / (2 * h)),
         ),
         Mistake(
             "half_the_run",

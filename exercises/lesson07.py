@@ -162,7 +162,7 @@ STEP_COUNT = Question(
             "256 does not divide 60,000. The images left over make one more batch in each epoch.",
             702,
         ),
-        Mistake("one_epoch", "That is one epoch. There are three.", 235),
+        *(Mistake("one_epoch", "That is for one epoch of three.", n) for n in (235, 234, 234.375)),
         Mistake(
             "step_per_epoch", "The weights are updated after every batch, not after every epoch.", 3
         ),
@@ -200,6 +200,13 @@ OVERALL_MEAN = Code(
             "Each value is already a mean. Turn it back into a total first.",
             lambda m, s: m.sum() / s.sum(),
         ),
+        Mistake(
+            "wrong_total",
+            "The total is right, but it is not divided by the number of all the rows.",
+            lambda m, s: m @ s / s[-1],
+            lambda got, want, m, s: np.isclose(m @ s / got, [*s, *s * len(s)]).any(),
+        ),
+        Mistake("as_axis", "np.average's second argument is the axis. Write weights=.", np.average),
     ],
 )
 

@@ -64,6 +64,11 @@ CONFUSION_MATRIX = Code(
             lambda y, p, K: _confusion(y, p, max(*y, *p) + 1),
         ),
         Mistake(
+            "rows_alike",
+            "Every row holds the counts of all the rows. Are they one and the same list?",
+            lambda y, p, K: [np.bincount(p, minlength=K)] * K,
+        ),
+        Mistake(
             "all_pairs",
             "Every label met every prediction. Pair labels[i] with predictions[i] alone.",
             lambda y, p, K: np.outer(np.bincount(y, minlength=K), np.bincount(p, minlength=K)),
@@ -88,7 +93,7 @@ CLASS_ACCURACY = Code(
             "You divided every class by the same number. Each class has its own total.",
             lambda C: np.diag(C) / C.sum(),
             lambda got, want, C: (
-                got.max() < 1 and np.allclose(got / got.sum(), np.diag(C) / C.trace())
+                (got != np.diag(C)).any() and np.allclose(got / got.sum(), np.diag(C) / C.trace())
             ),
         ),
         Mistake(
@@ -135,6 +140,12 @@ VOTES = Code(
             "That is each pixel's part in one score. A pixel that raises both scores equally "
             "decides nothing.",
             lambda x, W, a, c: x * W[:, a],
+        ),
+        Mistake(
+            "summed",
+            "That is one number, as a sum or @ gives. Keep each pixel's vote apart.",
+            lambda x, W, a, c: x @ (W[:, a] - W[:, c]),
+            lambda got, want, *_: got.ndim == 0,
         ),
         Mistake(
             "rows_for_columns",

@@ -32,6 +32,7 @@ CONFIDENCE = Code(
             "You took the largest entry of each column. Each example is a row.",
             lambda P: P.max(axis=0),
         ),
+        Mistake("lowest", says.LOWEST, lambda P: P.min(axis=1)),
         Mistake("softmax_twice", says.SOFTMAX_TWICE, lambda P: softmax(P).max(axis=1)),
     ],
 )
@@ -65,8 +66,19 @@ SHIFT_RIGHT = Code(
         ),
         Mistake(
             "wrong_axis",
-            "The image moved down. Columns are the last axis.",
+            "Pixels moved to another row. Columns are the last axis.",
             lambda x, k: _shift_right(x.swapaxes(1, 2), k).swapaxes(1, 2),
+            lambda got, want, x, k: x.shape[1] == 1 or not np.isin(got[0, 1], [0, *x[0, 1]]).all(),
+        ),
+        Mistake(
+            "not_moved",
+            "The left edge is black, but the other pixels have stayed where they were.",
+            lambda x, k: x * (np.arange(x.shape[2]) >= k),
+        ),
+        Mistake(
+            "not_cropped",
+            "The image has grown wider. What moves past the right edge should be cut off.",
+            lambda x, k: np.pad(x, [(0, 0), (0, 0), (k, 0)]),
         ),
         Mistake(
             "zero_shift",

@@ -55,6 +55,10 @@ DECAYED_RATE = Code(
             "The fraction of training left should multiply lr. Check the brackets.",
             lambda lr, t, T: lr - t / T,
         ),
+        *(
+            Mistake("curved", "Your rate falls along a curve, not along a straight line.", wrong)
+            for wrong in (lambda lr, t, T: lr * (1 - 1 / T) ** t, lambda lr, t, T: lr / (1 + t / T))
+        ),
         Mistake(
             "floor_division",
             "The rate never falls. Does a // round the fraction down to 0?",
@@ -67,7 +71,7 @@ PENALTY_GRADIENT = Code(
     "penalty_gradient",
     "Derive the penalty's gradient",
     lambda W, l2: l2 * W,
-    [Case([[3.0, -2.0]], 0.1), Case([[1.0, 0.0], [-4.0, 0.5]], 0.5)],
+    [Case([[3.0, -2.0]], 0.1), Case([[1.0, 0.0], [-4.0, 0.5], [2.0, 1.5]], 0.3)],
     [
         Mistake(
             "factor_of_two",
@@ -78,8 +82,9 @@ PENALTY_GRADIENT = Code(
         ),
         Mistake(
             "the_penalty",
-            "That is the penalty. Its gradient has one entry for each weight.",
+            "That is one number, like the penalty. Its gradient has one entry for each weight.",
             lambda W, l2: l2 / 2 * (W**2).sum(),
+            lambda got, want, W, l2: got.ndim == 0,
         ),
     ],
 )
@@ -117,9 +122,15 @@ SETTLED_VELOCITY = Question(
             "newest one always counts in full.",
             [10, 0],
         ),
-        Mistake(
-            "two_steps", "Those are the sizes after two steps. Go on until they settle.", [1.9, 0.1]
+        *(
+            Mistake(
+                "too_few_steps",
+                "Those are the sizes before they have settled. Go on for many more steps.",
+                [(1 - 0.9**t) / 0.1, (1 - (-0.9) ** t) / 1.9],
+            )
+            for t in (2, 3, 4, 5, 10, 15, 20, 25, 30, 40, 50)
         ),
+        Mistake("no_bounce", "Across the valley the gradient must change its sign.", [10, 10]),
         Mistake("averaged", "Here the new gradient counts in full, not times 1 - β.", [1, 1 / 19]),
     ],
 )

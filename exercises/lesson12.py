@@ -95,6 +95,16 @@ BALANCED_ACCURACY = Code(
             lambda labels, predicted: _recalls(predicted, labels).mean(),
         ),
         Mistake(
+            "all_rows",
+            "Each class's hits were divided by all the rows. Divide by that class's own rows.",
+            lambda labels, predicted: (labels == predicted).mean() / len(set(labels)),
+        ),
+        Mistake(
+            "all_predictions",
+            "Every prediction of a class counted as a hit. Count only the right ones.",
+            lambda y, p: np.mean([(p == k).sum() / (y == k).sum() for k in set(y)]),
+        ),
+        Mistake(
             "absent_classes",
             "A class with no row in labels was counted with a recall of 0. Leave it out.",
             lambda labels, predicted: _recalls(labels, predicted).sum() / (labels.max() + 1),
@@ -232,11 +242,13 @@ ROWS_NEEDED = Code(
             "one_standard_error",
             "With so few rows, the margin is one standard error. It should be 1.96 of them.",
             lambda p, margin: np.ceil(p * (1 - p) / margin**2),
+            lambda got, want, p, margin: abs(got - p * (1 - p) / margin**2) <= 1,
         ),
         Mistake(
             "factor_not_squared",
             "When you square both sides, the 1.96 is squared too.",
             lambda p, margin: np.ceil(1.96 * p * (1 - p) / margin**2),
+            lambda got, want, p, margin: abs(got - 1.96 * p * (1 - p) / margin**2) <= 1,
         ),
         Mistake(
             "not_whole",

@@ -1,18 +1,16 @@
 """Mistakes that can be made in any exercise, each stated only if every trial bears it out."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, product
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from softmax_course.checker.kinds import Case
-from softmax_course.checker.running import Function, attempt, for_a_while, result
-from softmax_course.checker.trials import Finding, Trial, vary
+from softmax_course.checker.running import Function, result
+from softmax_course.checker.trials import Finding, Trial
 from softmax_course.checker.values import is_numeric, numbers, same
 from softmax_course.language import tr
-
-Measure = Callable[[tuple[Any, ...]], Any]
 
 
 def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
@@ -36,11 +34,10 @@ def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
         yield from wrong_shape(trials, tr("The values are right."))
     if always(lambda a, b, _: (-a, b)):
         yield Finding("lost_sign", tr("The size is right but the sign is reversed."))
-    if always(lambda a, b, _: (1 - a, b)):
-        yield Finding("complement", tr("It is 1 minus the right result."))
     if not any(np.abs(a).max(initial=0) > 1e-9 for a, _, _ in pairs):
         return  # 0 is a multiple of anything, and the sum of many things
-    if always(lambda a, b, _: (a, np.trunc(b))):
+    # One number that is only ever 0 or 1 may as well be a True or False.
+    if always(lambda a, b, _: (a, np.trunc(b))) and any(a.ndim or abs(a) > 1 for a, _, _ in pairs):
         text = tr("Its fractions are cut off. Is there a //, or an array of whole numbers?")
         yield Finding("truncated", text)
     if any(always(lambda a, b, _, k=k: (a, b.round(k))) for k in range(1, 5)):  # type: ignore[misc]
@@ -48,31 +45,34 @@ def distortions(trials: list[Trial], names: list[str]) -> Iterator[Finding]:
     for how, axis in product(("sum", "mean"), (None, 0, -1)):
         reduce = getattr(np, how)
         if always(lambda a, b, _, f=reduce, axis=axis: (f(a, axis), b)):  # type: ignore[misc]
-            yield Finding(f"no_{how}", tr("It is right but for a last {}.").format(how))
+            yield Finding(f"no_{how}", tr("All that it lacks is a last {}.").format(how))
         if always(lambda a, b, _, f=reduce, axis=axis: (a, f(b, axis))):  # type: ignore[misc]
             text = tr("It is a {} of the right values. Return the values themselves.")
             yield Finding("summed", text.format(how))
 
-    a, b, _ = max(pairs, key=lambda pair: np.abs(pair[1]).sum())
+    a, b, largest = max(pairs, key=lambda pair: np.abs(pair[1]).sum())
     if np.shape(a) != np.shape(b) or _is_constant([t.got for t in trials]):
         return
-    offset, factor = np.mean(a - b), np.sum(a * b) / np.sum(b * b)
-    if always(lambda a, b, _: (a, b + offset)):
-        yield Finding("offset", tr("It differs by {:+.4g} from the right one.").format(offset))
+    factor = np.sum(a * b) / np.sum(b * b)
     if always(lambda a, b, _: (a, b * factor)):
         text = tr("It is {:.4g} times the right one.").format(factor)
         if 0 < abs(factor) < 0.1:  # 1/255 is hard to see in 0.003922
             text = tr("It is the right one divided by {}.").format(f"{1 / factor:.4g}")
         yield Finding("wrong_scale", text)
-    for (label, size), sign in product(measures(trials[0].case, names).items(), (1, -1)):
-        also = "" if sign > 0 else " " + tr("Its sign is reversed too.")
-        if always(lambda a, b, x, size=size, sign=sign: (a, sign * b * size(x))):  # type: ignore[misc]
-            text = tr("It is the right one times {0}. Is a division by {0} missing?").format(label)
-            is_batch = names and label == f"len({names[0]})"
-            yield Finding("sum_for_mean" if is_batch else "wrong_scale", text + also)
-        if always(lambda a, b, x, size=size, sign=sign: (a * size(x), sign * b)):  # type: ignore[misc]
-            text = tr("It is the right one divided by {}.").format(label)
-            yield Finding("extra_division", text + also)
+    for (label, size), power in product(measures(trials[0].case, names).items(), (1, -1)):
+        rest = factor / np.float64(size(largest)) ** power
+        if always(lambda a, b, x, f=size, k=rest, p=power: (a, k * b * np.float64(f(x)) ** p)):  # type: ignore[misc]
+            name = "sum_for_mean" if label == f"len({names[0]})" else "wrong_scale"
+            text = tr("It is the right one times {0}.")
+            text += " " + tr("Is a division by {0} missing, or is something counted too often?")
+            if power < 0:
+                name = "extra_division"
+                text = tr("It is the right one divided by {0}. Is there a division too many?")
+            if not same(rest, 1):
+                also = tr("It is also multiplied by {1:.4g}.")
+                text += " " + (tr("Its sign is reversed too.") if same(rest, -1) else also)
+            shown = next((t for t in trials if size(t.case.arguments) != 1 and not t.right), None)
+            yield Finding(name, text.format(label, rest), shown)
 
 
 def wrong_shape(trials: list[Trial], preface: str = "") -> Iterator[Finding]:
@@ -82,12 +82,12 @@ def wrong_shape(trials: list[Trial], preface: str = "") -> Iterator[Finding]:
             one = tr("one number")
             shapes = [tr("an array of shape {}").format(x.shape) if x.ndim else one for x in (a, b)]
             text = tr("Here it is {}, but it should be {}.").format(*shapes)
-            if all(getattr(numbers(t.got), "shape", ())[::-1] == np.shape(t.want) for t in trials):
-                text += " " + tr("Are its rows and columns swapped?")
+            if b.ndim > 1 and len(b) > 1 and a.shape == (b.size,):
+                text += " " + tr("It is flattened into one vector, so its rows are lost.")
             yield Finding("wrong_shape", f"{preface} {text}".strip(), trial)
 
 
-def measures(case: Case, names: list[str]) -> dict[str, Measure]:
+def measures(case: Case, names: list[str]) -> dict[str, Function]:
     """The sizes and plain numbers among the arguments, by how Python would write them."""
     found: dict[str, Any] = {}
     for i, (name, argument) in enumerate(zip(names, case.arguments, strict=False)):
@@ -103,75 +103,15 @@ def measures(case: Case, names: list[str]) -> dict[str, Measure]:
     return found
 
 
-def swapped_arguments(
-    trials: list[Trial], reference: Function, names: list[str]
-) -> Iterator[Finding]:
-    for i, j in combinations(range(len(names)), 2):
-        order = [{i: j, j: i}.get(k, k) for k in range(len(names))]
-        others = (result(reference, tuple(t.case.arguments[k] for k in order)) for t in trials)
-        if all(is_numeric(t.got) and same(t.got, o) for t, o in zip(trials, others, strict=True)):
-            text = tr("Your function is right if {} and {} change places.")
-            yield Finding("swapped_arguments", text.format(names[i], names[j]))
-
-
-def ignored_arguments(
-    trials: list[Trial], answer: Function, reference: Function, names: list[str]
-) -> Iterator[Finding]:
-    """Change one argument at a time, and see whether the result follows."""
-    rng, ignored = np.random.default_rng(1), []
-    for i, name in for_a_while(enumerate(names)):
-        telling = 0  # changes that the right result follows
-        # A count may stay the same by chance, so the input that is shown gets many changes.
-        for case, want, got in trials + trials[:1] * 20:
-            changed = list(case.arguments)
-            changed[i] = _another(changed[i], rng)
-            other = result(reference, tuple(changed))
-            if is_numeric(got, finite=True) and is_numeric(other):
-                if not same(attempt(answer, tuple(changed)).value, got, (1e-9, 1e-12)):
-                    break
-                telling += not same(other, want)
-        else:
-            if telling >= 8:
-                ignored.append(name)
-    if ignored:
-        text = tr("Your result stayed the same when the checker changed {}, and it should not.")
-        yield Finding("ignores_input", text.format(", ".join(ignored)))
-
-
-def _another(value: Any, rng: np.random.Generator) -> Any:
-    if isinstance(value, np.ndarray) and value.dtype.kind == "i":
-        return rng.integers(value.min(initial=0), value.max(initial=0) + 1, value.shape)
-    if type(value) is int:
-        return value - 1 if value > 1 and rng.random() < 0.5 else value + 1
-    return vary(value, rng)
-
-
 def limits(trials: list[Trial]) -> Iterator[Finding]:
-    """Kinds of input on which the answer is always right, while it is wrong on all others."""
-    trials = [trial for trial in trials if not trial.case.extreme]
-    firsts = [numbers(trial.case.arguments[:1]) for trial in trials]
-    shapes = [() if first is None else first.shape[1:] for first in firsts]
-    rights = [trial.right for trial in trials]
-    for values in zip(*(trial.case.arguments for trial in trials), strict=False):
-        plain = [value if isinstance(value, int | float) else None for value in values]
-        if any(rights == [value == special for value in plain] for special in plain):
-            return  # one value of this argument, such as 0, explains it as well as a shape does
-
-    def only_if(holds: Callable[[tuple[int, ...]], bool]) -> bool:
-        return len(set(rights)) == 2 and rights == list(map(holds, shapes))
-
-    if only_if(lambda shape: len(shape) == 2):
+    """The answer is right just when its first argument has so many axes."""
+    axes = {(getattr(numbers(t.case.arguments[:1]), "ndim", 0) - 1, t.right) for t in trials}
+    if axes == {(1, False), (2, True)}:
         text = tr("It works on a batch but not on a single vector. In both, the last axis is -1.")
         yield Finding("batch_only", text)
-    if only_if(lambda shape: len(shape) < 2 or shape[0] == 1):
-        text = tr("It is right for one example, but wrong for a batch of several.")
-        yield Finding("one_row_only", text)
-    if only_if(lambda shape: len(shape) == 1):
+    if axes == {(1, True), (2, False)}:
         text = tr("It works on a single vector but not on a batch, which has one more axis.")
         yield Finding("vector_only", text)
-    if only_if(lambda shape: len(shape) == 2 and shape[0] == shape[1]):
-        text = tr("It is right only when the array is square. Have rows and columns been confused?")
-        yield Finding("square_only", text)
 
 
 def _is_constant(values: list[Any]) -> bool:

@@ -1,24 +1,30 @@
 """Why a function is wrong. Only what the trials showed is stated as fact."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import tee
 from typing import Any
 
 import numpy as np
 
 from softmax_course.checker import behaviour, errors, repairs
 from softmax_course.checker.kinds import Case, Code, Mistake
-from softmax_course.checker.running import Function, attempt, result
+from softmax_course.checker.repairs import Copy
+from softmax_course.checker.running import Function, attempt, for_a_while, result
 from softmax_course.checker.trials import (
     Finding,
     Trial,
     argument_names,
     likeness,
     negated,
+    shows,
     variations,
 )
 from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
 from softmax_course.language import tr
+
+# Changes that may make up for a slip elsewhere
+_ADDING = {"missing_step", "missing_factor", "wrong_variable"}
 
 
 def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[Finding]:
@@ -42,35 +48,38 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
             text = tr("Your function reads the notebook's {}, which is not one of its arguments.")
             yield Finding("notebook_variable", text.format(name))
     trials = sorted(trials + variations(exercise, answer), key=lambda t: t.right)  # failures first
-    yield from repairs.unstored(answer, trials)
+    yield from _repairs(repairs.unstored(answer), trials)
 
-    subject, parts = _wrong_part(exercise, trials, failure)
+    right, subject, parts = _wrong_part(exercise, trials)
+    subject = f"{right} {subject}".strip()
     distortions = list(behaviour.distortions(parts, names))
-    if not distortions:  # which are surer: in round(x, 2), any larger number would do
+    if not any(d.id == "rounded" for d in distortions):  # in round(x, 2), any size may do
         yield from repairs.fixed_values(answer, trials, names)
-    for mistake in exercise.mistakes:
-        if _behaves_like(mistake.example, trials):
-            yield likeness(mistake)
-    for mistake in exercise.mistakes:
-        if _has_symptom(mistake, trials, failure):
-            yield likeness(mistake)
+    yield from (likeness(m) for m in exercise.mistakes if _behaves_like(m.example, trials))
 
-    yield from _wrong_parts(trials, failure)
-    for found in distortions:
-        if found.id == "wrong_scale":  # such as -1.44, for a lost sign and another logarithm
+    seen = [likeness(m) for m in exercise.mistakes if _has_symptom(m, trials, failure)]
+    if not seen:
+        yield from _wrong_parts(trials, failure)
+        # Such as -1.44, for a lost sign and another logarithm
+        if distortions and distortions[0].id == "wrong_scale":
             yield from _two_slips(exercise, trials)
-        yield found._replace(text=f"{subject} {found.text}")
-    yield from behaviour.swapped_arguments(trials, exercise.reference, names)
-    yield from repairs.small_edits(answer, trials, names)
+            yield from _like_in_first_part(exercise, trials)
+        seen = [found._replace(text=f"{subject} {found.text}") for found in distortions]
+    copies = tee(for_a_while(repairs.small_edits(answer, trials, names)))
+    for found in seen:  # what is wrong with the result, and if it can be found, where
+        # An extreme case has no variations, so a change may pass it by luck.
+        sure = (c for c in copies[0] if c.id not in _ADDING and not failure.case.extreme)
+        repair = next(_repairs(for_a_while(sure, 400_000), trials), None)
+        yield found._replace(text=f"{found.text} {repair.text}") if repair else found
+    yield from _repairs(copies[0], trials)
     yield from _two_slips(exercise, trials, *names[:1])
     yield from _like_in_first_part(exercise, trials)
+    yield from _part_repairs(exercise, list(copies[1]), trials)
     if is_numeric(got) and not is_numeric(got, finite=True):
         error = attempt(answer, failure.case.arguments, faults="raise").value
         if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
             yield cause._replace(text=f"{cause.text}\n{errors.line_of(error)}".strip())
-    for ignored in behaviour.ignored_arguments(trials, answer, exercise.reference, names):
-        yield from repairs.replaced_arguments(answer, names)
-        yield ignored
+    yield from repairs.unused(answer, names)
     yield from behaviour.limits(trials)
     if isinstance(got, BaseException):
         yield errors.misfit(got) or Finding("raises", tr("Your function raised an error."))
@@ -87,7 +96,28 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
         text = tr("It is right on ordinary inputs, but not on one as extreme as this.")
         yield Finding("large_input", text)
     text = tr("The checker cannot tell why. Work this input through by hand.")
-    yield Finding(None, f"{subject} {text}")
+    yield Finding(None, f"{right} {text}".strip())  # a wrong part may be so because of another
+
+
+def _repairs(copies: Iterable[Copy], trials: list[Trial], part: str = "") -> Iterator[Finding]:
+    text = tr("One small change, at the place shown below, makes this result right.")
+    if part:
+        text = tr("One small change, at the place shown below, makes your {} right.").format(part)
+    for copy in (copy for copy in copies if copy.mends(trials)):
+        yield Finding(copy.id, f"{text} {copy.question}\n{copy.place}")
+
+
+def _part_repairs(exercise: Code, copies: list[Copy], trials: list[Trial]) -> Iterator[Finding]:
+    """After the first part, a single number such as an accuracy may come right by luck."""
+    for i, part in enumerate(_split(trials)[: len(exercise.parts)]):
+        if not part[0].right and (i == 0 or np.iterable(part[0].want)):
+            picked = (copy._replace(on=partial(_part, copy.on, i)) for copy in copies)
+            yield from _repairs(picked, part, exercise.parts[i])
+
+
+def _part(function: Function, i: int, *arguments: Any) -> Any:
+    value = function(*arguments)
+    return value[i] if isinstance(value, tuple | list) and len(value) > i else None
 
 
 def _behaves_like(example: Function, trials: list[Trial]) -> bool:
@@ -99,7 +129,9 @@ def _behaves_like(example: Function, trials: list[Trial]) -> bool:
     for trial in trials:
         theirs = result(example, trial.case.arguments)
         agrees = same(trial.got, theirs, trial.case.within)
-        everywhere &= agrees
+        # Where numpy gives NaN or infinity, plain Python raises an error.
+        is_like = isinstance(trial.got, ArithmeticError) and is_numeric(theirs)
+        everywhere &= agrees or (is_like and not is_numeric(theirs, finite=True))
         if is_numeric(trial.got, finite=True) and is_numeric(theirs, finite=True):
             if not agrees:
                 return False
@@ -108,7 +140,7 @@ def _behaves_like(example: Function, trials: list[Trial]) -> bool:
 
 
 def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator[Finding]:
-    """It is a known mistake, but for one factor: its sign, a half, or a size of `first`."""
+    """It is a known mistake, but for its sign or, given the `first` argument, a size or a shape."""
     undoings: dict[str, Function] = {negated(): lambda got, *_: -got}
     if first:
         over = tr("Divided by {}, your result matches a known mistake: “{{}}”").format
@@ -116,31 +148,32 @@ def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator
         undoings[over(2)] = lambda got, *_: got / 2
         undoings[over(f"len({first})")] = lambda got, x, *_: got / len(x)
         undoings[times(f"{first}.shape[-1]")] = lambda got, x, *_: got * x.shape[-1]
-    for (frame, undo), mistake in product(undoings.items(), exercise.mistakes):
+        undoings[tr("Transposed, your result matches a known mistake: “{}”")] = lambda a, *_: a.T
+        undoings[tr("Averaged, your result matches a known mistake: “{}”")] = lambda a, *_: a.mean()
+    for frame, undo in undoings.items():
         undone = [t._replace(got=_each(undo, t.got, t.case)) for t in trials]
-        if _explains(mistake.example, undone):
-            yield likeness(mistake, frame)
+        yield from (likeness(m, frame) for m in exercise.mistakes if _explains(m.example, undone))
 
 
 def _like_in_first_part(exercise: Code, trials: list[Trial]) -> Iterator[Finding]:
     """A later part is not compared alone, since it may be wrong because of the first."""
-    is_tuple = exercise.parts and all(_is_tuple(t.got, t.want) for t in trials)
+    parts = _split(trials) if exercise.parts else []
     # Whole numbers, such as rows, are too easily alike to tell anything about one part alone.
-    if is_tuple and all(np.asarray(part).dtype.kind == "f" for part in trials[0].want):
-        parts = [Trial(t.case, t.want[0], t.got[0]) for t in trials]
+    if parts and all(np.asarray(part[0].want).dtype.kind == "f" for part in parts):
         frame = tr("Your {} matches that of a known mistake: “{{}}”").format(exercise.parts[0])
         for mistake in exercise.mistakes:
-            if _explains(lambda *x, f=mistake.example: f(*x)[0], parts):
+            if _explains(partial(_part, mistake.example, 0), parts[0]):
                 yield likeness(mistake, frame)
 
 
 def _explains(example: Function, trials: list[Trial]) -> bool:
     """For a likeness that was searched for: three wrong results, and the failure is the first."""
-    wrong = [t for t in trials if not t.right and is_numeric(t.got, finite=True)]
-    alike = (t for t in wrong if same(t.got, result(example, t.case.arguments)))
-    if not _behaves_like(example, trials) or next(alike, None) is not trials[0]:
+    first = trials[0]
+    if not is_numeric(first.got, finite=True) or not _behaves_like(example, trials):
         return False
-    return len({describe(t.got) for t in [trials[0], *alike]}) >= 3
+    alike = [t for t in trials if not t.right and same(t.got, result(example, t.case.arguments))]
+    whole = {describe(t.got) for t in alike if is_numeric(t.got, finite=True)}
+    return len(whole) >= 3 and alike[0] is first
 
 
 def _each(function: Function, got: Any, case: Case) -> Any:
@@ -151,34 +184,31 @@ def _each(function: Function, got: Any, case: Case) -> Any:
 
 def _has_symptom(mistake: Mistake, trials: list[Trial], failure: Trial) -> bool:
     """It must show in every failure. An extreme case tests one thing, so there it is enough."""
-    if mistake.symptom is None:
-        return False
-    for case, want, got in [failure] if failure.case.extreme else trials:
-        if not same(got, want, case.within):
-            array = numbers(got)
-            seen = result(mistake.symptom, (got if array is None else array, want, *case.arguments))
-            if not (isinstance(seen, bool | np.bool_) and seen):
-                return False
-    return True
-
-
-def _wrong_part(exercise: Code, trials: list[Trial], failure: Trial) -> tuple[str, list[Trial]]:
-    """Of a result such as (dW, db), which part to talk about, and the trials of that part alone."""
-    want: Any = failure.want
-    if not isinstance(want, tuple) or not all(_is_tuple(t.got, t.want) for t in trials):
-        return tr("Look at your result."), trials
-    names = exercise.parts or [tr("result {}").format(i + 1) for i in range(len(want))]
-    parts = [[Trial(t.case, t.want[i], t.got[i]) for t in trials] for i in range(len(want))]
-    first = next(
-        i for i in range(len(want)) if not same(failure.got[i], want[i], failure.case.within)
+    failures = [failure] if failure.case.extreme else (t for t in trials if not t.right)
+    return all(
+        shows(mistake, got if numbers(got) is None else numbers(got), want, *case.arguments)
+        for case, want, got in failures
     )
+
+
+def _wrong_part(exercise: Code, trials: list[Trial]) -> tuple[str, str, list[Trial]]:
+    """Of a result such as (dW, db): what is right, which part to look at, and its trials."""
+    if not (parts := _split(trials)):
+        return "", tr("Look at your result."), trials
+    names = exercise.parts or [tr("result {}").format(i + 1) for i in range(len(parts))]
+    first = next(i for i, part in enumerate(parts) if not part[0].right)
     right = [name for name, part in zip(names, parts, strict=True) if all(t.right for t in part)]
     said = [tr("You have the right {}.").format(name) for name in right]
-    return " ".join([*said, tr("Look at your {}.").format(names[first])]), parts[first]
+    return " ".join(said), tr("Look at your {}.").format(names[first]), parts[first]
 
 
-def _is_tuple(got: Any, want: Any) -> bool:
-    return isinstance(got, tuple | list) and isinstance(want, tuple) and len(got) == len(want)
+def _split(trials: list[Trial]) -> list[list[Trial]]:
+    """The trials of each part, if every result is a tuple with the right number of them."""
+    count = len(trials[0].want) if isinstance(trials[0].want, tuple) else 0
+    for value in (value for t in trials for value in (t.got, t.want)):
+        if not isinstance(value, tuple | list) or len(value) != count:
+            return []
+    return [[Trial(t.case, t.want[i], t.got[i]) for t in trials] for i in range(count)]
 
 
 def _wrong_parts(trials: list[Trial], failure: Trial) -> Iterator[Finding]:

@@ -83,11 +83,6 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
             tr("Python's own {0} has no axis and no keepdims. numpy's np.{0} has both."),
         ),
         (
-            "unknown_keyword",
-            r"unexpected keyword argument '(\w+)'|'(\w+)' is an invalid keyword",
-            tr("A function that you call has no argument named {}."),
-        ),
-        (
             "loose_shape",
             r"Cannot interpret '\d+' as a data type",
             tr(
@@ -104,20 +99,11 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
             ),
         ),
         (
-            "not_callable",
-            r"'([\w.]+)' object is not callable",
-            tr("Round brackets follow a value of type {}. Only a function can be called."),
-        ),
-        (
             "none_used",
             "NoneType",
-            tr("A value here is None. Does it come from a function that returns nothing?"),
+            tr("A value here is None, as append, sort and a function with no return give."),
         ),
-        (
-            "unknown_attribute",
-            r"^AttributeError.*?'([\w.]+)'.* has no attribute '(\w+)'",
-            tr("{0} has nothing called {1}."),
-        ),
+        ("no_attribute", r"'([\w.]+)'.* no attribute '(\w+)'", tr("{0} has nothing called {1}.")),
         (
             "list_for_array",
             r"multiply sequence|operand type.*'(?:list|tuple)'|list indices .* not tuple",
@@ -137,20 +123,11 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
             ),
         ),
         (
-            "not_an_integer",
-            r"interpreted as an integer|are valid indices|indices must be|to a scalar index",
-            tr("An index, a size or a range got something that is not a whole number."),
-        ),
-        (
             "integers_in_place",
             r"Cannot cast ufunc",
             tr("An operator such as /= cannot store fractions in an array of whole numbers."),
         ),
-        (
-            "wrong_arguments",
-            r"(\w+)>?\(\) (?:missing|takes)",
-            tr("{} was called with too few or too many arguments. Compare the call with its def."),
-        ),
+        ("wrong_arguments", r"(\w+)>?\(\) missing", tr("{} was called with too few arguments.")),
         ("endless_loop", "^RecursionError", tr("A function calls itself without end.")),
     )
 
@@ -177,43 +154,15 @@ def misfit(error: BaseException) -> Finding | None:
         ),
         (
             "product_shapes",
-            r"matmul|not aligned",
+            r"^ValueError.*(?:matmul|not aligned)",
             tr("The shapes in a matrix product do not chain, as (n, d) and (d, K) would."),
         ),
+        ("shapes_differ", r"broadcast|inhomog", tr("Two values met whose shapes do not fit.")),
+        ("mask_length", "boolean index did", tr("A mask and its array differ in length.")),
         (
-            "shapes_differ",
-            r"broadcast|inhomogeneous|with a sequence",
-            tr("Two values met whose shapes do not fit."),
-        ),
-        (
-            "mask_length",
-            r"boolean index did not match",
-            tr("A mask of True and False has another length than the axis from which it picks."),
-        ),
-        (
-            "reshape_size",
-            r"cannot reshape array of size (\d+)",
-            tr("reshape cannot change the number of entries, which is {} here."),
-        ),
-        (
-            "no_such_axis",
-            r"^AxisError|too many indices|index to scalar|not subscriptable",
-            tr("A value was given an axis or an index that it does not have. What is its shape?"),
-        ),
-        (
-            "out_of_range",
-            r"^IndexError.*out of (?:bounds|range)",
-            tr("An index is out of range. An axis of length n has the indices 0 to n - 1."),
-        ),
-        (
-            "integer_overflow",
-            r"^OverflowError.* for (u?int\d+)",
-            tr("A number does not fit in the type {}."),
-        ),
-        (
-            "unpacking",
-            r"to unpack|cannot unpack",
-            tr("The number of names on the left differs from the number of values on the right."),
+            "not_an_integer",
+            r"interpreted as an integer|are valid indices|indices must be|to a scalar index",
+            tr("An index, a size or a range got something that is not a whole number."),
         ),
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from softmax_course.checker.kinds import Question
-from softmax_course.checker.trials import Finding, likeness, negated
+from softmax_course.checker.trials import Finding, likeness, negated, shows
 from softmax_course.checker.values import describe, numbers
 from softmax_course.language import tr
 
@@ -38,13 +38,16 @@ def fault(question: Question, answer: Any) -> Finding | None:
         if is_given(mistake.example):
             return Finding(mistake.id, tr(mistake.message)) if is_choice else likeness(mistake)
     if not is_choice:
-        name, text = _numeric_fault(readings, np.ravel(question.right))
-        if name is None and isinstance(answer, tuple) and len(answer) > np.size(question.right):
+        right = np.ravel(question.right)
+        name, text = _numeric_fault(readings, right)
+        if name is None and isinstance(answer, tuple) and len(answer) > len(right):
             name, text = "comma", tr("In Python a comma parts two values. Decimals take a point.")
-        # One number is too easily like another, so only a list is searched for two slips.
-        for mistake in question.mistakes if name is None and np.size(question.right) > 1 else []:
-            if is_given(-np.ravel(mistake.example)):
-                name, text, _ = likeness(mistake, negated())
+        for mistake in question.mistakes if name in (None, "wrong_entry") else []:
+            if shows(mistake, readings[0], right):
+                return likeness(mistake)
+            # One number is too easily like another, so only a list is searched for two slips.
+            if name is None and len(right) > 1 and is_given(-np.ravel(mistake.example)):
+                return likeness(mistake, negated())
     elif readings[0]:
         name, text = None, tr("That is not the right option.")
     else:
@@ -126,9 +129,6 @@ def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str |
         return "rounded", tr("That is close, but not close enough.")
     if _close(given / 100, right):
         return "wrong_scale", tr("The scale is wrong. Is this a percentage?")
-    # One number is easily twice another by chance.
-    if np.count_nonzero(right) > 1 and any(_close(given / k, right) for k in (10, 2, 0.5, 0.1)):
-        return "wrong_scale", tr("Every value is out by the same factor.")
     if (agrees := _agree(given, right)).any():
         marked = ", ".join(np.where(agrees, list(map(describe, given)), "?"))
         text = tr("Only the entries marked ? are wrong: [{}].").format(marked)

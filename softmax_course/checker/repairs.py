@@ -7,33 +7,48 @@ The learner is told where, and seldom what.
 import ast
 import copy
 import inspect
+import re
 import textwrap
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import combinations, product
+from contextlib import suppress
+from functools import cache, partial
+from itertools import combinations, permutations, product
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from softmax_course.checker.behaviour import measures
-from softmax_course.checker.running import Function, attempt, for_a_while
+from softmax_course.checker.kinds import Case
+from softmax_course.checker.running import COPY, Function, attempt, for_a_while
 from softmax_course.checker.trials import Finding, Trial
 from softmax_course.checker.values import same
 from softmax_course.language import tr
 
 _Edit = Callable[[Any], Iterable[Any]]
 _Kind = tuple[str, str, _Edit]  # a mistake's name, the question to ask, and the edit
-_REDUCTIONS = {"sum", "mean", "max", "min", "argmax", "argmin", "amax", "std", "logsumexp"}
+_ALONG = "sum mean max min argmax argmin amax std var any logsumexp roll sort argsort".split()
 _CONFUSED = [
-    *("sum mean", "max argmax min argmin", "log log2 log10 log1p", "zeros ones empty"),
-    *("std var", "len sum", "ceil floor round int", "any all", "sort argsort"),
+    *("sum mean", "max argmax", "min argmin", "max min", "argmax argmin", "log log2 log10 log1p"),
+    *("zeros ones empty", "std var", "len sum", "ceil floor round int", "any all", "sort argsort"),
 ]
 _OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult]
 _TURNS = ["({}).T", "({})[:, None]"]
-_STEPS = ["-({})", "np.log({})", "np.exp({})", "abs({})", "({}) ** 2"]
+_STEPS = ["-({})", "np.log({})", "np.exp({})", "abs({})", "({}) ** 2", "({})[::-1]"]
+
+
+class Copy(NamedTuple):
+    """The answer with one small change. `on(case)` is its result, worked out once."""
+
+    id: str
+    question: str
+    place: str
+    on: Callable[[Case], Any]
+
+    def mends(self, trials: Iterable[Trial]) -> bool:
+        return all(same(self.on(t.case), t.want, t.case.within) for t in trials)
 
 
 def _definition(answer: Function) -> ast.FunctionDef | None:
@@ -52,19 +67,27 @@ def _parts(definition: ast.FunctionDef) -> list[Any]:
     return [node for statement in definition.body for node in reversed([*ast.walk(statement)])]
 
 
-def _mends(
-    changes: dict[Any, Any], definition: ast.FunctionDef, answer: Function, trials: list[Trial]
-) -> bool:
-    """True if the function passes every trial with these new nodes in place of the old."""
-    changed = copy.deepcopy(definition, {id(old): new for old, new in changes.items()})
-    names = dict(answer.__globals__)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # such as of 1[:, None]
-            exec(ast.unparse(changed), names)
-    except Exception:  # the change made no sense
-        return False
-    runs = (attempt(names[definition.name], t.case.arguments, steps=30_000) for t in trials)
-    return all(same(r.value, t.want, t.case.within) for r, t in zip(runs, trials, strict=True))
+def _changed(node: Any, changes: dict[Any, Any]) -> Any:
+    """A tree with these new nodes in place of the old."""
+    if isinstance(node, list):
+        return [_changed(item, changes) for item in node]
+    if not isinstance(node, ast.AST) or node in changes or not node._fields:
+        return changes.get(node, node)
+    return type(node)(**{name: _changed(value, changes) for name, value in vars(node).items()})
+
+
+def _runner(definition: ast.FunctionDef, answer: Function) -> Callable[[Case], Any]:
+    names: dict[str, Any] = answer.__globals__ | {definition.name: None}
+    # The change may make no sense, or cause a warning, as 1[:, None] does.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        exec(compile(ast.unparse(definition), COPY, "exec"), names)
+
+    def on(case: Case) -> Any:
+        run = attempt(names[definition.name], case.arguments, steps=40_000)
+        is_worse = run.changed_input and not attempt(answer, case.arguments).changed_input
+        return None if is_worse else run.value
+
+    return cache(on)
 
 
 def notebook_data(answer: Function) -> dict[str, Any]:
@@ -87,32 +110,48 @@ def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Ite
     texts = {n: ast.unparse(n) for n in _parts(definition) if isinstance(n, ast.expr)}
     suspects = dict.fromkeys(variables, list(dict.fromkeys(names + sizes)))
     suspects |= {text: sizes for node, text in texts.items() if _is_fixed(node)}
+    for node in texts:  # a size in place of a factor would only cancel a division
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and not _is_fixed(node):
+            factors = (texts[side] for side in (node.left, node.right) if _is_fixed(side))
+            suspects |= dict.fromkeys(factors, [size for size in sizes if size in names])
     tries = (
         dict(zip(chosen, needed, strict=True))
         for count in (1, 2)
         for chosen in combinations(suspects, count)
         for needed in product(*(suspects[suspect] for suspect in chosen))
     )
-    for swaps in for_a_while(tries):
-        # Each value is taken on entry, since the function may go on to reuse an argument's name.
-        entry = ast.parse(f"_needed = [{', '.join(swaps.values())}]").body
+
+    def mends(swaps: dict[str, str], more: str = "") -> bool:
         slots = {old: ast.parse(f"_needed[{i}]", mode="eval").body for i, old in enumerate(swaps)}
-        changes = {node: slots[text] for node, text in texts.items() if text in slots}
-        prepared = copy.copy(definition)
-        prepared.body = entry + definition.body
-        if _mends(changes, prepared, answer, trials):
-            variable = tr("Your function reads the notebook's variable {}. Should that be {}?")
-            number = tr("The number {} is written into your function. Should it be {}?")
-            said = [(variable if k in variables else number).format(k, v) for k, v in swaps.items()]
-            is_variable = next(iter(swaps)) in variables
-            yield Finding("notebook_variable" if is_variable else "hard_coded", " ".join(said))
+        changed = _changed(definition, {n: slots[t] for n, t in texts.items() if t in slots})
+        # Each value is taken on entry, since the function may go on to reuse an argument's name.
+        changed.body[:0] = ast.parse(f"_needed = [{', '.join(swaps.values())}{more}]").body
+        return Copy("", "", "", _runner(changed, answer)).mends(trials)
+
+    variable = tr("Your function reads the notebook's {}, which is not one of its arguments.")
+    number = tr("The number {} is written into your function, and does not suit every input.")
+    for swaps in filter(mends, for_a_while(tries, 150_000)):
+        # Where any large number would do, the size that happened to be tried means nothing.
+        ask = "" if mends(swaps, " + 1") else " " + tr("Should it be {}?")
+        said = [((variable if k in variables else number) + ask).format(k, swaps[k]) for k in swaps]
+        is_variable = next(iter(swaps)) in variables
+        yield Finding("notebook_variable" if is_variable else "hard_coded", " ".join(said))
 
 
-def replaced_arguments(answer: Function, names: list[str]) -> Iterator[Finding]:
-    for node in ast.walk(_definition(answer) or ast.Pass()):
-        if isinstance(node, ast.For) and (name := ast.unparse(node.target)) in names:
+def unused(answer: Function, names: list[str]) -> Iterator[Finding]:
+    """Arguments that a loop's variable replaces, or of which the code uses at most the size."""
+    if not (definition := _definition(answer)):
+        return
+    for loop in (node for node in _parts(definition) if isinstance(node, ast.For)):
+        name = ast.unparse(loop.target)
+        if name in names and not re.search(rf"\b{name}\b", ast.unparse(loop.iter)):
             text = tr("The loop variable {} replaces the argument of the same name.")
             yield Finding("replaced_argument", text.format(name))
+    source = "\n".join(map(ast.unparse, definition.body))
+    words = re.findall(r"\w+", re.sub(r"len\(\w+\)|\w+\.(shape|size)\b", "", source))
+    if unread := [n for n in names if n not in words and n in answer.__code__.co_varnames]:
+        text = tr("Your function never uses the value of {}. Should the result depend on it?")
+        yield Finding("ignores_input", text.format(", ".join(unread)))
 
 
 def _is_fixed(node: ast.AST) -> bool:
@@ -123,66 +162,81 @@ def _is_fixed(node: ast.AST) -> bool:
     return type(value) in (int, float) and value not in (0, 1)
 
 
-def unstored(answer: Function, trials: list[Trial]) -> Iterator[Finding]:
+def unstored(answer: Function) -> Iterator[Copy]:
     """A value that is worked out and dropped, which is the cause whatever the result looks like."""
     question = tr("Nothing is assigned there. Is an = missing, or written as ==?")
-    return _repairs(answer, trials, [("not_stored", question, _stored)])
+    return _copies(answer, [("not_stored", question, _stored)])
 
 
-def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iterator[Finding]:
+def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iterator[Copy]:
     """Change one thing, in each of the ways in which people slip."""
+    sizes = list(measures(trials[0].case, names))
+    written = Counter(filter(None, map(_written, ast.walk(_definition(answer) or ast.Pass()))))
+    # A variable that is written twice may be a list, which could double at each turn of a loop.
+    once = [name for name, count in written.items() if count == 1]
     kinds: list[_Kind] = [
-        ("return_in_loop", tr("The return is inside the loop, which ends it early."), _loop_end),
-        ("wrong_indent", tr("Which lines belong inside this loop, and which after it?"), _indent),
-        ("ends_loop", tr("Should this end the loop, or only skip one turn?"), _skipping),
         ("truncated", tr("Are fractions cut off here?"), _fractions),
+        ("wrong_indent", tr("Does this line belong inside the loop, or outside it?"), _moves),
+        ("ends_loop", tr("Should this end the loop, or only skip one turn?"), _skipping),
         ("wrong_start", tr("Is this the right value to start from?"), _start),
-        ("not_reset", tr("Should a total start from 0 again at each turn of this loop?"), _reset),
         ("overwritten", tr("Should this replace the old value, or add to it?"), _adding),
         ("missing_keepdims", tr("Should the axis be kept, with keepdims?"), _keepdims),
         ("wrong_axis", tr("Which axis should this run along?"), _axis),
         ("wrong_function", tr("Is this the function that you need?"), _function),
         ("no_brackets", tr("In which order are these operations done?"), _brackets),
         ("off_by_one", tr("Is a number here out by one?"), _by_one),
+        ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_rows", tr("Which rows does this pick, and which should it?"), _rows),
         ("no_step", tr("What step should this range take?"), partial(_stepping, names)),
-        ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_order", tr("Are these in the right order?"), _order),
+        ("wrong_size", tr("Does this count the right thing?"), partial(_size, sizes)),
         ("extra_step", tr("Is every step here needed?"), _shorter),
+        ("wrong_index", tr("Is this the right index?"), partial(_index, list(written))),
+        ("missing_factor", tr("Is a factor missing here?"), partial(_factor, once)),
         ("missing_step", tr("Does this have the shape that you need?"), partial(_longer, _TURNS)),
     ]
     # What is often right lacks a special case, which a new step or variable could hide by luck.
     if np.mean([trial.right for trial in trials]) <= 1 / 3:
-        kinds.append(("wrong_variable", tr("Is this the right variable?"), _others(answer)))
+        others = partial(_others, once, written)
+        kinds.append(("wrong_variable", tr("Is this the right variable?"), others))
         kinds.append(("missing_step", tr("Is a step missing here?"), partial(_longer, _STEPS)))
-    return _repairs(answer, trials, kinds)
+    return _copies(answer, kinds)
 
 
-def _repairs(answer: Function, trials: list[Trial], kinds: list[_Kind]) -> Iterator[Finding]:
+def _copies(answer: Function, kinds: list[_Kind]) -> Iterator[Copy]:
     if not (definition := _definition(answer)):
         return
-    texts = {node: ast.unparse(node) for node in _parts(definition)}
-    edits = (
-        (name, question, old, new)
-        for (name, question, edit), old in product(kinds, texts)
-        for new in edit(copy.copy(old))
-    )
-    for name, question, old, new in for_a_while(edits):
-        # A slip is often made twice over, as in X[i:size], labels[i:size].
-        twins = [node for node in texts if texts[node] == texts[old]]
-        places = [[old], twins] if twins[1:] and not isinstance(old, ast.Name) else [[old]]
-        if any(_mends(dict.fromkeys(nodes, new), definition, answer, trials) for nodes in places):
-            text = tr("One small change, at the place shown below, makes this result right.")
-            code = texts[old].splitlines()[0][:200]
-            place = tr("look at:  {}   (line {})").format(code, old.lineno)
-            yield Finding(name, f"{text} {question}\n{place}")
+    texts = {node: ast.unparse(node) for node in [*_parts(definition), definition]}
+    # A slip is often made twice over, as in X[i:size], labels[i:size], or in the steps of W and b.
+    twins = defaultdict(list)
+    for node in (node for node in texts if not isinstance(node, ast.Name) and not _written(node)):
+        twins[texts[node], "same"].append(node)
+        twins[re.sub(r"[^\W\d]\w*", "_", texts[node]), "but for names"].append(node)
+    groups = dict.fromkeys([*zip(texts), *map(tuple, twins.values())])
+    for (name, question, edit), nodes in product(kinds, groups):
+        for edits in zip(*(edit(copy.copy(node)) for node in nodes), strict=False):
+            changes: dict[Any, Any] = {}
+            for old, new in zip(nodes, edits, strict=True):
+                changes |= new if isinstance(new, dict) else {old: new}
+            at = next(iter(changes))
+            place = tr("look at:  {}   (line {})").format(texts[at].split("\n")[0], at.lineno)
+            yield Copy(name, question, place, _runner(_changed(definition, changes), answer))
 
 
-def _others(answer: Function) -> _Edit:
-    """A variable that is written twice is not put in: it may be a list, which would double."""
-    written = Counter(map(_written, ast.walk(_definition(answer) or ast.Pass())))
-    names = [ast.Name(name) for name, count in written.items() if count == 1]
-    return lambda node: names if getattr(node, "id", None) in written and not _written(node) else []
+def _others(names: list[str], written: Iterable[str], node: Any) -> Iterable[Any]:
+    return map(ast.Name, names) if getattr(node, "id", "") in written and not _written(node) else []
+
+
+def _index(names: list[str], node: Any) -> Iterator[Any]:
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Name | ast.Constant):
+        for index in ["-1", *names, *(f"{name}[{ast.unparse(node.slice)}]" for name in names[:3])]:
+            yield ast.Subscript(node.value, ast.parse(index, mode="eval").body)
+
+
+def _factor(names: list[str], node: Any) -> Iterator[Any]:
+    match node:
+        case ast.BinOp(_, ast.Sub(), term) | ast.AugAssign(_, _, term):
+            yield from ({term: ast.BinOp(ast.Name(name), ast.Mult(), term)} for name in names)
 
 
 def _stepping(names: list[str], node: Any) -> Iterator[Any]:
@@ -207,30 +261,28 @@ def _called(node: Any) -> str:
 def _with_keywords(node: ast.Call, **values: Any) -> ast.Call:
     kept = [keyword for keyword in node.keywords if keyword.arg not in values]
     added = [ast.keyword(name, ast.Constant(value)) for name, value in values.items()]
-    return ast.Call(node.func, node.args, kept + added)
+    is_axis = "axis" in values and node.args and re.match(r"-?\d$", ast.unparse(node.args[-1]))
+    return ast.Call(node.func, node.args[:-1] if is_axis else node.args, kept + added)
 
 
-def _loop_end(node: Any) -> Iterator[Any]:
-    if isinstance(node, ast.For | ast.While) and isinstance(node.body[-1], ast.Return):
-        node.body, node.orelse = node.body[:-1], node.body[-1:]
-        yield node
-
-
-def _indent(node: Any) -> Iterator[Any]:
-    """The last one or two lines of a loop move out of it."""
-    for count in (1, 2) if isinstance(node, ast.For) else ():
-        yield ast.For(node.target, node.iter, node.body[:-count], node.body[-count:], lineno=0)
+def _moves(node: Any) -> Iterator[dict[Any, Any]]:
+    """One or two lines move into a loop, or out of it. A list of statements may replace one."""
+    block = node.body if isinstance(node, ast.FunctionDef | ast.For | ast.While | ast.If) else []
+    for i, loop in enumerate(block):
+        if isinstance(loop, ast.For | ast.While):
+            first, last = loop.body[0], loop.body[-1]
+            for n in (1, 2):
+                out, after = loop.body[-n:], block[i + 1 : i + 1 + n]
+                yield {out[0]: [], loop: [_changed(loop, dict.fromkeys(out, [])), out]}
+                yield from [dict.fromkeys(after, []) | {last: [last, after]}] if after else []
+            yield {first: [], loop: [first, _changed(loop, {first: []})]}
+            for start in (line for line in block[:i] if isinstance(line, ast.Assign)):
+                yield {start: start, first: [start, first]}
+            yield from [{block[i - 1]: [], first: [block[i - 2 : i], first]}] if i > 1 else []
 
 
 def _skipping(node: Any) -> list[Any]:
     return [ast.Continue()] if isinstance(node, ast.Break) else []
-
-
-def _reset(node: Any) -> Iterator[Any]:
-    for part in ast.walk(node) if isinstance(node, ast.For) else []:
-        if isinstance(part, ast.AugAssign) and isinstance(part.target, ast.Name):
-            reset = ast.Assign([part.target], ast.Constant(0), lineno=0)
-            yield ast.For(node.target, node.iter, [reset, *node.body], node.orelse, lineno=0)
 
 
 def _rows(node: Any) -> Iterator[Any]:
@@ -240,8 +292,6 @@ def _rows(node: Any) -> Iterator[Any]:
             yield ast.Slice(first, ast.BinOp(first, ast.Add(), size))
         case ast.Slice(ast.expr() as start, ast.expr() as size):
             yield ast.Slice(start, ast.BinOp(start, ast.Add(), size))
-        case ast.Subscript(table, ast.Name() as mask):
-            yield ast.Subscript(table, ast.Compare(mask, [ast.Eq()], [ast.Constant(1)]))
         case ast.Subscript(table, ast.Tuple([ast.Slice(None, None), columns])):
             each = ast.parse(f"range(len({ast.unparse(table)}))", mode="eval").body
             yield ast.Subscript(table, ast.Tuple([each, columns]))
@@ -276,34 +326,41 @@ def _adding(node: Any) -> Iterator[Any]:
         return
     read = {name.id for name in ast.walk(node.value) if isinstance(name, ast.Name)}
     variable = ast.unparse(node.targets[0]).partition("[")[0]
-    if variable not in read:  # otherwise it would double at every turn of a loop
+    # Otherwise it would double at every turn of a loop, or do nothing.
+    if variable not in read and ast.unparse(node.value) != "0":
         yield from (ast.AugAssign(node.targets[0], op(), node.value) for op in _OPERATORS[:2])  # type: ignore[arg-type]
 
 
 def _keepdims(node: Any) -> Iterator[Any]:
-    if _called(node) in _REDUCTIONS:
+    if _called(node) in _ALONG:
         yield from (_with_keywords(node, keepdims=keep) for keep in (True, False))
 
 
 def _axis(node: Any) -> Iterator[Any]:
-    if _called(node) in _REDUCTIONS:
-        for axis, keep in product((-1, 0, None), (False, True)):
-            yield _with_keywords(node, axis=axis, keepdims=keep)
-    if isinstance(node, ast.Subscript) and getattr(node.value, "attr", "") == "shape":
-        yield from (ast.Subscript(node.value, ast.Constant(axis)) for axis in (0, -1))
+    for axis in (-1, 0, None) if _called(node) in _ALONG else ():
+        yield _with_keywords(node, axis=axis)
+        yield from _keepdims(_with_keywords(node, axis=axis))
     match node:
-        case ast.Call(ast.Name("len"), [array]):
-            yield ast.Subscript(ast.Attribute(array, "shape"), ast.Constant(-1))
         case ast.Subscript(table, ast.Tuple([*_, ast.Slice() as cut]) | (ast.Slice() as cut)):
             yield ast.Subscript(table, ast.Tuple([ast.Constant(...), cut]))
+
+
+def _size(sizes: list[str], node: Any) -> Iterator[Any]:
+    """One size for another: of the same array, or of an argument."""
+    text = ast.unparse(node) if isinstance(node, ast.expr) else ""
+    array = re.fullmatch(r"len\((\w+)\)|(\w+)\.(?:size|shape\[-?\d\])", text)
+    own = [f"{array[1] or array[2]}.shape[{axis}]" for axis in (0, -1)] if array else []
+    if array or text in sizes:
+        yield from (ast.parse(size, mode="eval").body for size in own + sizes)
 
 
 def _function(node: Any) -> Iterator[Any]:
     match node:
         case ast.Call(ast.Attribute(_, name) | ast.Name(name) as function, arguments, keywords):
             owner = getattr(function, "value", ast.Name("np"))
-            for group in (group.split() for group in _CONFUSED if name in group.split()):
-                yield from (ast.Call(ast.Attribute(owner, f), arguments, keywords) for f in group)
+            others = (f for group in _CONFUSED if name in group.split() for f in group.split())
+            if not any(isinstance(a, ast.GeneratorExp) for a in arguments):  # one item, to numpy
+                yield from (ast.Call(ast.Attribute(owner, f), arguments, keywords) for f in others)
 
 
 def _brackets(node: Any) -> Iterator[Any]:
@@ -313,6 +370,9 @@ def _brackets(node: Any) -> Iterator[Any]:
     match node:
         case ast.BinOp(a, first, ast.BinOp(b, second, c)):
             yield ast.BinOp(ast.BinOp(a, first, b), second, c)
+    match node:
+        case ast.BinOp(ast.BinOp(a, first, b), second, ast.BinOp(c, third, d)):
+            yield ast.BinOp(ast.BinOp(a, first, ast.BinOp(b, second, c)), third, d)
     match node:  # a function's closing bracket. Inside len(), a term would only vanish.
         case ast.BinOp(ast.Call(function, [a], []), operator, b) if ast.unparse(function) != "len":
             yield ast.Call(function, [ast.BinOp(a, operator, b)], [])
@@ -320,6 +380,8 @@ def _brackets(node: Any) -> Iterator[Any]:
             yield ast.BinOp(ast.Call(function, [a], []), operator, b)
         case ast.Call(ast.Attribute(ast.Call(function, [a], []), method), options, keywords):
             yield ast.Call(function, [ast.Call(ast.Attribute(a, method), options, keywords)], [])
+        case ast.Call(outer, [ast.Call(inner, [a], [])], keywords):
+            yield ast.Call(inner, [ast.Call(outer, [a], keywords)], [])
     match node:  # what a method applies to
         case ast.BinOp(a, operator, ast.Call(ast.Attribute(b, method), options, keywords)):
             yield ast.Call(ast.Attribute(ast.BinOp(a, operator, b), method), options, keywords)
@@ -328,10 +390,9 @@ def _brackets(node: Any) -> Iterator[Any]:
 
 
 def _operator(node: Any) -> Iterator[Any]:
-    if isinstance(node, ast.BinOp | ast.AugAssign):
-        for operator in _OPERATORS:
-            node.op = operator()
-            yield node
+    for operator in _OPERATORS if isinstance(node, ast.BinOp | ast.AugAssign) else []:
+        if not isinstance(node.op, operator):
+            yield type(node)(**vars(node) | {"op": operator()})
     if isinstance(node, ast.Compare):
         for test in (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE):
             yield ast.Compare(node.left, [test()], node.comparators[:1])
@@ -340,16 +401,20 @@ def _operator(node: Any) -> Iterator[Any]:
 def _order(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.BinOp):
         yield ast.BinOp(node.right, node.op, node.left)
-    if isinstance(node, ast.Tuple):
-        yield ast.Tuple(node.elts[::-1])
-    if isinstance(node, ast.Call):
-        yield ast.Call(node.func, node.args[1::-1] + node.args[2:], node.keywords)
+    if isinstance(node, ast.Tuple) and len(node.elts) < 4:
+        yield from (ast.Tuple(list(items)) for items in [*permutations(node.elts)][1:])
+    if isinstance(node, ast.Call) and len(node.args) < 4:
+        kept = _called(node) == "where"  # whose condition cannot be a value
+        for rest in [*permutations(node.args[kept:])][1:]:
+            yield ast.Call(node.func, [*node.args[:kept], *rest], node.keywords)
 
 
 def _by_one(node: Any) -> Iterator[Any]:
     match node:
         case ast.BinOp(rest, ast.Add() | ast.Sub(), ast.Constant(1)):
             yield rest
+        case ast.Subscript(table, ast.Name() | ast.Call() as index):
+            yield ast.Subscript(table, ast.BinOp(index, ast.Sub(), ast.Constant(1)))
         case ast.Call(ast.Name("range"), ends):
             for i, step in product(range(len(ends)), (1, -1)):
                 moved = ast.BinOp(ends[i], ast.Add(), ast.Constant(step))
@@ -361,12 +426,10 @@ def _shorter(node: Any) -> Iterator[Any]:
         yield from (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
     if _called(node):
         yield node.func.value
-    if isinstance(node, ast.AugAssign | ast.Break):
+    if isinstance(node, ast.AugAssign | ast.Assign | ast.Break):
         yield ast.Pass()
     if isinstance(node, ast.If):
-        yield from (
-            ast.If(ast.Constant(always), node.body, node.orelse) for always in (True, False)
-        )
+        yield from (node.body, node.orelse)
 
 
 def _longer(steps: list[str], node: Any) -> Iterator[Any]:

@@ -24,6 +24,8 @@ Function = Callable[..., Any]
 
 _SECONDS: float = 10  # of processor time, for one call
 _CLOCK_SECONDS: float = 60  # which ends a call that only sleeps
+COPY = "<edited copy>"  # the file of code that the checker wrote, with each statement on a line
+_spent = 0  # steps, by all the calls so far
 _LIBRARIES = (
     *(sysconfig.get_path(place) for place in ("stdlib", "purelib", "platlib")),
     *map(str, (*CODE, EXERCISES)),
@@ -58,10 +60,10 @@ def is_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES)
 
 
-def for_a_while(items: Iterable[Any], seconds: float = 3) -> Iterator[Any]:
-    """Experiments on a slow function are cut short, by processor time. They then find less."""
-    deadline = time.thread_time() + seconds
-    return takewhile(lambda _: time.thread_time() < deadline, items)
+def for_a_while(items: Iterable[Any], steps: int = 700_000) -> Iterator[Any]:
+    """A search ends after so many steps. Only calls that are slow in C meet the limit on time."""
+    end, deadline = _spent + steps, time.thread_time() + 3
+    return takewhile(lambda _: _spent < end and time.thread_time() < deadline, items)
 
 
 def result(
@@ -85,20 +87,24 @@ def attempt(
     steps: int = 1_000_000,
 ) -> Run:
     """As `result`, for code that is not ours. It gets so many of the interpreter's steps."""
+    global _spent
     run, tracer, began, used = Run(), sys.gettrace(), time.monotonic(), time.thread_time()
+    allowed, calls = steps, 0
 
     def watch(frame: FrameType, event: str, value: object) -> Any:
-        nonlocal steps
+        nonlocal steps, calls
         if event == "call":
+            calls += 1
             run.called[id(frame.f_code)] = frame.f_code
             if is_library(frame.f_code.co_filename):
                 return None
             frame.f_trace = watch
-            frame.f_trace_opcodes = True  # a loop written on one line never reaches a new line
+            # A loop written on one line never reaches a new line.
+            frame.f_trace_opcodes = frame.f_code.co_filename != COPY
         parts = value if isinstance(value, tuple) else [value]
         if event == "return" and any(part is ... for part in parts):
             run.blank = run.blank or frame.f_code.co_name
-        steps -= 1
+        steps -= 1 if frame.f_trace_opcodes else 3
         passed = time.monotonic() - began  # the cheaper clock to read
         is_late = passed > _SECONDS and time.thread_time() - used > _SECONDS
         if steps < 0 or is_late or passed > _CLOCK_SECONDS:
@@ -117,6 +123,7 @@ def attempt(
     with _held_back() as output, _no_dialogue(getattr(function, "__globals__", {})):
         run.value = result(watched, arguments, faults)
     run.printed = output.getvalue()
+    _spent += allowed - steps + 10 * calls + 700  # with about what a call and its setting up cost
     return run
 
 

@@ -35,6 +35,12 @@ def likeness(mistake: Mistake, frame: str = "") -> Finding:
     return Finding(mistake.id, frame.format(tr(mistake.message)))
 
 
+def shows(mistake: Mistake, *arguments: Any) -> bool:
+    """True if the mistake has a symptom, and it is seen in (result, expected, *arguments)."""
+    seen = mistake.symptom and result(mistake.symptom, arguments)
+    return isinstance(seen, bool | np.bool_) and bool(seen)
+
+
 def negated() -> str:
     return tr("With its sign reversed, your result matches a known mistake: “{}”")
 
@@ -62,7 +68,7 @@ def variations(exercise: Code, answer: Function) -> list[Trial]:
     wanted = [(case, result(exercise.reference, case.arguments)) for case in cases]
     return [
         Trial(case, want, attempt(answer, case.arguments, steps=200_000).value)
-        for case, want in for_a_while(wanted)
+        for case, want in for_a_while(wanted, 300_000)
         if is_numeric(want, finite=True)
     ]
 

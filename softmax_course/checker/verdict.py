@@ -83,8 +83,11 @@ def _judge_code(exercise: Code, answer: Any, borrowed: Borrowed) -> Feedback:
     if not callable(answer):
         text = tr("Give check the function itself: its name, with no brackets after it.")
         return Feedback("wrong", "not_a_function", text)
-    trials, runs = [], []
+    trials: list[Trial] = []
+    runs = []
     for case, want in zip(exercise.cases, right_results(exercise), strict=True):
+        if case.extreme and not all(t.right or t.case.extreme for t in trials):
+            continue  # it may be slow, and would add nothing
         runs.append(attempt(answer, case.arguments))
         trials.append(Trial(case, want, runs[-1].value))
         if isinstance(runs[-1].value, Stopped):

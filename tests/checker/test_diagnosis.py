@@ -1,5 +1,6 @@
 """What the checker says of a wrong answer is true of that answer, and needs few declarations."""
 
+import math
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +10,7 @@ import pytest
 
 from helpers.exercises import Case, Code, Mistake, Question, check
 from softmax_course.checker.course import by_name
+from softmax_course.checker.running import attempt, for_a_while
 from tests.checker.kernel import notebook
 
 ERRORS = "E = softmax(X @ W + b) - one_hot(labels, len(b)); "
@@ -18,7 +20,9 @@ FROM_ZERO = (
     "  if x > best: best, k = x, j;  out += [k]; return out"
 )
 KNOWN_ONLY = "return [v == known for v in values if v in known]"
+PRECISIONS = "return [np.mean(labels[predicted == k] == k) for k in set(predicted)]"
 HEADS = {
+    "shift_right": "images, pixels",
     "to_features": "images",
     "row_shares": "A",
     "one_hot": "labels, K",
@@ -45,6 +49,8 @@ HEADS = {
     "standardise": "seen, new",
     "rows_needed": "p, margin",
     "confidence": "P",
+    "decayed_rate": "lr, step, total",
+    "mend_split": "rows, size",
     "cut_into_batches": "order, size",
     "mend_batch": "X, labels, order, start, size",
 }
@@ -66,7 +72,7 @@ def answer(name, body, **variables):
             "cross_entropy",
             "return -log_softmax(logits).sum(axis=1).mean()",
             "ignores_input",
-            "changed labels",
+            "value of labels",
         ),
         (
             "gradients",
@@ -87,7 +93,7 @@ def answer(name, body, **variables):
         ("nudge_each", "return [(f(x + h) - f(x)) / h for x in w]", "one_entry", "whole vector"),
         ("nudge_each", "return [f(x + h) - f(w) for x in w]", "raises", "that this line calls"),
         ("overall_mean", "return means @ sizes", "wrong_scale", "sizes.sum() missing"),
-        ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "changed counts"),
+        ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "value of counts"),
         ("one_hot_features", KNOWN_ONLY, "rows_missing", "Rows are missing"),
         (
             "balanced_accuracy",
@@ -130,6 +136,8 @@ def answer(name, body, **variables):
             "Your measured_slope matches",
         ),
         ("entropy", "return np.sum(q * np.log(q))", "lost_sign", "The size is right"),
+        ("balanced_accuracy", PRECISIONS, "precision", "Averaged, your"),
+        ("shift_right", "return np.roll(images, pixels, axis=1)", "wrong_axis", "another row"),
         ("row_shares", "return a", "unknown_name", "Did you mean A?"),
     ],
 )
@@ -151,8 +159,8 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "notebook_variable",
             "the notebook's B,",
         ),
-        ("linear", "B = X @ W; return B", "ignores_input", "changed b,"),
-        ("linear", "return (lambda B: B @ W)(X)", "ignores_input", "changed b,"),
+        ("linear", "B = X @ W; return B", "ignores_input", "value of b."),
+        ("linear", "return (lambda B: B @ W)(X)", "ignores_input", "value of b."),
         ("one_hot", "return np.eye(10)[labels]", "hard_coded", "Should it be K?"),
         ("one_hot", "return np.eye(999)[labels, :10]", "hard_coded", "10 is written"),
         ("one_hot", "return np.array([np.eye(10)[k] for k in labels])", "hard_coded", "10 is"),
@@ -161,15 +169,14 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "row_shares",
             "return B / B.sum(axis=1, keepdims=True)",
             "notebook_variable",
-            "B. Should that be A?",
+            "arguments. Should it be A?",
         ),
         ("row_shares", "return B[0]", "notebook_variable", "the notebook's B,"),
-        ("linear", "return X @ W", "ignores_input", "changed b,"),
+        ("linear", "return X @ W", "ignores_input", "value of b."),
         ("linear", "return (X @ W + b).T", "transposed", "rows and columns"),
         ("linear", "return (X @ W + b).ravel()", "wrong_shape", "The values are right"),
-        ("linear", "return X @ W + b + 1", "offset", "by +1"),
+        ("linear", "return X @ W + b + 1", "off_by_one", "X @ W + b + 1"),
         ("accuracy", "return 100 * accuracy(logits, labels)", "wrong_scale", "100 times"),
-        ("accuracy", "return 1 - accuracy(logits, labels)", "complement", "1 minus"),
         ("accuracy", "return logits.argmax(axis=1) == labels", "no_mean", "last mean"),
         ("accuracy", "return round(accuracy(logits, labels), 2)", "rounded", "rounded"),
         ("overall_mean", "return means @ sizes", "wrong_scale", "division by sizes.sum() missing"),
@@ -177,18 +184,12 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("overall_mean", "return means * sizes / sizes.sum()", "no_sum", "last sum"),
         ("votes", "return x @ (W[:, a] - W[:, c])", "summed", "a sum of"),
         ("class_accuracy", "return np.diag(counts) // counts.sum(1)", "truncated", "cut off"),
-        ("mend_report", "return validation[test.argmax()]", "swapped_arguments", "places"),
+        ("mend_report", "best = validation.max(); return test[best]", "wrong_function", "max()"),
         ("gradients", "return gradients(X, labels, W, b)[::-1]", "swapped", "wrong order"),
         ("gradients", "return gradients(X, labels, W, b)[0]", "missing_part", "only one"),
         ("gradients", ERRORS + "return X.T @ E / len(X), E.mean()", "wrong_axis", "E.mean()"),
         ("softmax", "return np.array([softmax(row[:]) for row in logits])", "batch_only", "vector"),
-        ("softmax", "return softmax(logits + 0 * logits.shape[1])", "wrong_axis", "shape[1]"),
-        (
-            "cross_entropy",
-            "return cross_entropy(logits[:1], labels[:1]) ** len(labels)",
-            "one_row_only",
-            "right for one example",
-        ),
+        ("softmax", "return softmax(logits + 0 * logits.shape[1])", "wrong_size", "shape[1]"),
         (
             "row_shares",
             "return A / A.sum(axis=1)",
@@ -208,7 +209,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("pick_classes", "return [row.argmax for row in scores]", "not_called", "a function"),
         ("one_hot_features", KNOWN_ONLY, "wrong_shape", "(3, 2), but it should be"),
         ("linear", "return (X @ W + b) / -255", "wrong_scale", "divided by -255"),
-        ("linear", "return np.sin(X @ W + b).T", "wrong_shape", "rows and columns swapped?"),
+        ("linear", "return np.sin(X @ W + b).T", "wrong_shape", "(3, 1), but it should be"),
         ("confidence", "return P[:, P.argmax(1)]", "wrong_rows", "P[:, P.argmax(1)]"),
         (
             "mend_batch",
@@ -230,15 +231,15 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ),
         (
             "row_shares",
-            "t, out = 0, []; for row in A:;  t += sum(row);  out.append(row / t); return out",
-            "not_reset",
-            "look at:  for row in A",
+            "t = 0; out = []; for row in A:;  t += sum(row);  out.append(row / t); return out",
+            "wrong_indent",
+            "look at:  t = 0",
         ),
         (
             "overall_mean",
             "t = 0; for x in means * sizes:;  t += x;  t /= sum(sizes); return t",
             "wrong_indent",
-            "look at:  for x in",
+            "look at:  t /= sum(sizes)",
         ),
         (
             "cut_into_batches",
@@ -261,9 +262,32 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         (
             "one_hot",
             "Y = 0 * np.eye(K)[labels]; for i, k in enumerate(labels):;  Y[i, k] = 1;  return Y",
-            "return_in_loop",
-            "inside the loop",
+            "wrong_indent",
+            "look at:  return Y",
         ),
+        (
+            "one_hot",
+            "Y = []; for k in labels:;  row = np.eye(K)[k]; Y.append(row); return Y",
+            "wrong_indent",
+            "look at:  Y.append(row)",
+        ),
+        (
+            "overall_mean",
+            "for x in means * sizes:;  t = 0;  t += x; return t / sum(sizes)",
+            "wrong_indent",
+            "look at:  t = 0",
+        ),
+        ("confidence", "return [max(P[0]) for i in range(len(P))]", "wrong_index", "P[0]"),
+        ("confidence", "return [max(P[i]) for i in range(P.shape[1])]", "wrong_size", "P.shape"),
+        ("decayed_rate", "return lr - step / total", "missing_factor", "step / total"),
+        ("decayed_rate", "return lr * total - step / total", "no_brackets", "lr * total"),
+        ("logits_for", "return np.log(p) - np.log(np.mean(p))", "no_brackets", "np.mean(p)"),
+        ("row_shares", "return A / A.sum(0)", "wrong_axis", "A.sum(0)"),
+        ("mend_split", "return rows[size + 1 :], rows[: size + 2]", "off_by_one", "your fit_rows"),
+        ("votes", "return x * (W[:, a - 1] - W[:, c - 1])", "off_by_one", "c - 1"),
+        ("confidence", "return 2 * P.max(1) / len(P)", "extra_division", "also multiplied by 2"),
+        ("confidence", "return P.max(1) / 255", "wrong_scale", "look at:  P.max(1) / 255"),
+        ("row_shares", "return np.sin(A).ravel()", "wrong_shape", "flattened"),
     ],
 )
 def test_general_means_need_no_declaration(name, body, mistake, words):
@@ -278,25 +302,22 @@ def test_general_means_need_no_declaration(name, body, mistake, words):
     [
         ("row_shares", "return A / A.sum(dim=1)", "torch_keyword"),
         ("row_shares", "return A / max(A, axis=1)", "python_builtin"),
-        ("row_shares", "return A / A.sum(axes=1)", "unknown_keyword"),
-        ("row_shares", "return A / np.sum(A, axes=1)", "unknown_keyword"),
+        ("row_shares", "return one_hot(A)", "wrong_arguments"),
         ("row_shares", "return A / sum(A, axis=1, keepdims=True)", "python_builtin"),
         ("row_shares", "return A[np.ones(9, bool)]", "mask_length"),
         ("row_shares", "return A / A.sum", "not_called"),
-        ("row_shares", "return A / A.shape(1)", "not_callable"),
-        ("row_shares", "return A / total", "unknown_name"),
         ("row_shares", "return A / A.sort()", "none_used"),
+        ("logits_for", "return np.ln(p)", "no_attribute"),
+        ("row_shares", "return A / total", "unknown_name"),
         ("row_shares", "return A.tolist() / 2", "list_for_array"),
         ("row_shares", "sum = sum(A)", "hidden_function"),
         ("one_hot", "return np.zeros(len(labels), K)", "loose_shape"),
         ("one_hot", "return np.eye(K)[labels / 2 + 7]", "not_an_integer"),
-        ("one_hot", "return np.eye(K)[labels * labels + 70]", "out_of_range"),
+        ("one_hot", "return np.eye(K)[labels * labels + 70]", "raises"),
         ("squared_loss", "return softmax(logits) ^ 2", "caret"),
-        ("logits_for", "return np.ln(p)", "unknown_attribute"),
         ("logits_for", "return __import__('math').log(p)", "one_number_only"),
         ("entropy", "return 0 if q == 0 else 1", "array_as_condition"),
         ("to_features", "images /= 255", "integers_in_place"),
-        ("mend_pixels", "return images.astype(np.int8) - 128", "integer_overflow"),
     ],
 )
 def test_an_exception_gets_its_cause_and_its_line(name, line, mistake):
@@ -333,8 +354,53 @@ def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
     exercise = by_name()["mend_batch"]
     others = [mistake for mistake in exercise.mistakes if mistake.id != "order_ignored"]
     unshuffled = replace(exercise, mistakes=others)
-    feedback = check(unshuffled, lambda X, y, order, i, size: (X[i : i + size], y[i : i + size]))
-    assert feedback.mistake == "ignores_input"
+    mine = answer("mend_batch", "return X[start : start + size], labels[start : start + size]")
+    assert check(unshuffled, mine).mistake == "ignores_input"
+
+
+def test_a_size_is_not_suggested_where_any_large_number_would_do():
+    body = "return np.mean([np.mean(predicted[labels == k] == k) for k in range(K) if k in labels])"
+    words = check("balanced_accuracy", answer("balanced_accuracy", body, K=3)).message
+    assert words.splitlines()[0].endswith("notebook's K, which is not one of its arguments.")
+
+
+def test_a_change_that_overwrites_an_argument_is_no_repair():
+    body = "def mine(x):\n    y = x.copy()\n    y[0] = 0\n    return y + x"
+    zeroed = Code("zeroed", "Zeroed", lambda x: x * [0, 2], [Case([1.0, 2.0])])
+    assert "copy" not in check(zeroed, notebook(body)).message
+
+
+def test_a_factor_is_shown_on_an_input_where_it_is_not_1():
+    mine = answer("cross_entropy", "return -len(labels) * cross_entropy(logits, labels)")
+    message = check("cross_entropy", mine).message
+    assert "sign is reversed" in message and "labels = [0, 0]" in message
+
+
+def test_pythons_overflow_is_like_numpys():
+    def mine(o):
+        exps = np.vectorize(math.exp)(o)
+        return exps / exps.sum(-1, keepdims=True)
+
+    assert check("softmax", mine).mistake == "no_shift"
+
+
+def test_results_of_uneven_length_get_a_verdict():
+    feedback = check("cut_into_batches", lambda order, size: [[]] * -(-len(order) // size))
+    assert feedback.mistake == "wrong_shape"
+
+
+def test_two_slips_in_training_are_told_apart():
+    exercise = by_name()["own_training"]
+    constant = next(m.example for m in exercise.mistakes if m.id == "rate_constant")
+    short = replace(exercise, cases=exercise.cases[:2])
+    assert check(short, lambda *a: constant(*a, drops_short=True)).mistake == "last_batch_dropped"
+
+
+def test_a_search_ends_after_the_same_steps_on_any_machine():
+    def count():
+        return sum(1 for _ in for_a_while(range(99), 5000) if attempt(abs, (1,)))
+
+    assert 1 < count() == count() < 99
 
 
 def test_a_count_that_stays_the_same_by_chance_does_not_ignore_its_arguments():
@@ -492,8 +558,8 @@ def test_a_right_answer_passes_however_it_is_typed(name, typed):
         ("logit_gradient", [0.3, -0.2, -0.1], "counts_from_one"),
         ("score_by_hand", (-0, 8), "comma"),
         ("score_by_hand", -3.0, None),
-        ("score_by_hand", -0.4, None),
-        ("logit_gradient", [1.4, -1.6, 0.2], "wrong_scale"),
+        ("score_by_hand", -1.6, None),
+        ("best_gap", [0.8, 0.75], "true_share_lost"),
         ("logit_gradient", [0.7, -0.8], "wrong_parts"),
         ("code_distance", 1.4, "rounded"),
         ("parameter_count", 7851, None),
