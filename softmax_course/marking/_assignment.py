@@ -1,17 +1,17 @@
-"""What was set: the problems of a lesson, a problem set or a teacher's notebook."""
+"""What was set: the problems and written questions of a lesson, a set or a teacher's notebook."""
 
 import ast
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from softmax_course.checker import course
-from softmax_course.checker.kinds import Code, Exercise
-from softmax_course.checker.trials import right_results
+from softmax_course.checker.kinds import Exercise
 from softmax_course.language import LANGUAGES, catalogue, set_language, tr
-from softmax_course.marking import _declarations, _files, _notebook, _sheets, _written
+from softmax_course.marking import _declarations, _files, _notebook, _sheets
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._results import ADJUSTMENT
 from softmax_course.notebooks import cells as stored
@@ -20,29 +20,28 @@ from softmax_course.notebooks.private import placeholder
 from softmax_course.notebooks.statements import Asked, Statement, row_of
 from softmax_course.shipped import NOTEBOOKS
 
+Editions = list[list[Cell]]  # which match cell for cell; the first gives the wording
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
 
 class Problem:
-    def __init__(
-        self, exercise: Exercise, check: Asked, checks: list[Asked], editions: list[list[Cell]]
-    ) -> None:
-        """`checks` has one for each problem. The editions match cell for cell."""
-        place, cells = checks.index(check), editions[0]
-        before, after = checks[:place], checks[place + 1 :]
+    def __init__(self, exercise: Exercise, place: int, checks: list[Asked], editions: Editions):
+        """`checks` has one for each problem, and `place` says which is this one's."""
+        cells, title = editions[0], tr(exercise.title)
+        before, check, after = checks[:place], checks[place], checks[place + 1 :]
         self.exercise, self.name, self.variable = exercise, exercise.name, check.variable
         # What a check may call it.
         self.keys = {self.name} | {check.key} - {"", *(other.key for other in before + after)}
         # As `answer` is, which holds the answers to several problems in turn.
         self.is_shared = len({c.binding for c in checks if c.variable == self.variable}) > 1
         self.cell = cells[check.binding.cell - 1]  # in which the answer goes
-        above, start = cells[: self.cell.number - 1], before[-1].binding.cell if before else 0
-        self.number = _number(above, tr(exercise.title)) or str(place + 1)
-        self.label = f"{self.number} · {tr(exercise.title)}"
-        prose = [cell.unfolded for cell in above if not cell.is_code and cell.unfolded]
-        self.question = re.sub(r"(?m)^#{1,6} .*", "", prose[-1]).strip() if prose else ""
-        self.revisit = _revisit(above)
-        # The lines of prose that announce it.
-        self.signs = {catalogue(each).get(exercise.title, exercise.title) for each in LANGUAGES}
-        self.signs |= {line for each in editions for line in _signs(each, start, len(above))}
+        above = [c for c in cells[: self.cell.number] if not c.is_code and c.unfolded]  # prose
+        self.number = _number(above, title) or str(place + 1)
+        self.label, self.revisit = f"{self.number} · {title}", _revisit(above)
+        self.question = re.sub(r"(?m)^#{1,6} .*", "", above[-1].unfolded) if above else ""
+        own = [cell for cell in above if not before or cell.number > before[-1].binding.cell]
+        self.signs = _signs([cell for cell in own if cell.headings][-1:] + own[-1:], editions)
+        self.signs |= {catalogue(each).get(exercise.title, exercise.title) for each in LANGUAGES}
         below = cells[check.statement.cell : after[0].statement.cell if after else None]
         version = next((cell.source for cell in below if "own-version" in cell.tags), "")
         self.own_version = re.findall(r"(?m)^def (\w+)", version)[-1:]  # the lesson's function
@@ -50,6 +49,19 @@ class Problem:
     def __getstate__(self) -> dict[str, object]:
         """An exercise cannot be pickled. In another process, `Assignment.declare` makes it."""
         return vars(self) | {"exercise": None}
+
+
+class Written:
+    def __init__(self, number: object, asked: Cell, editions: Editions) -> None:
+        heading, _, self.question = asked.source.strip().partition("\n")
+        self.name, self.label = f"written_{number}", heading.lstrip("# ")
+        rest = list(takewhile(_continues, editions[0][asked.number :]))
+        guide = "\n\n".join(cell.source for cell in rest if "solution" in cell.tags)
+        self.guide = re.sub(r"</?details[^>]*>", "", re.sub("</?summary>", "**", guide))
+        total = re.search(r"\((\d+) in all\)|（共 (\d+) 分）", guide)
+        self.worth = float(total[1] or total[2]) if total else None
+        own = [asked, *(cell for cell in rest if "written-answer" in cell.tags)]
+        self.signs = _signs(own, editions) | {cell.id for cell in own if cell.id}
 
 
 class Assignment:
@@ -60,15 +72,15 @@ class Assignment:
         read = list(map(_cells, contents))
         # After a teacher's edit, the other edition may no longer match cell for cell.
         editions = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
-        self.cells, self.written = editions[0], _written.questions(editions)
+        self.cells, self.written = editions[0], _written(editions)
         self.title = next((h.lstrip("# ") for c in self.cells for h in c.headings), self.path.stem)
 
         os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
         exercises = _declarations.exercises(row := self._row(), self.path.parent)
         set_language(language)  # their code may have chosen another
-        self.checked = [exercise.name for exercise in exercises.values()]
-        checks = _distinct(exercises)
-        self.problems = [Problem(exercises[check], check, checks, editions) for check in checks]
+        checks = _declarations.distinct(exercises)
+        self.checked = [each.name if check in checks else "" for check, each in exercises.items()]
+        self.problems = [Problem(exercises[c], i, checks, editions) for i, c in enumerate(checks)]
         self.items = [each.name for each in self.problems] + [each.name for each in self.written]
         if not self.items:
             raise ValueError("It needs a line check(exercise, answer) for each problem.")
@@ -76,17 +88,23 @@ class Assignment:
         if twice := [name for name in columns if columns.count(name) > 1]:
             raise ValueError(f"marks.csv would have two columns {twice[0]!r}. Rename one.")
 
-        self.variables, homes = {c.variable for c in checks}, {c.binding.cell for c in checks}
-        answering = {s for s in row if s.cell in homes or s.binds & self.variables}
+        self.variables, places = {c.variable for c in checks}, {c.binding.cell for c in checks}
+        answering = {s for s in row if s.cell in places or s.binds & self.variables}
         # The syntax tree of each statement that is no answer, and its cell's id.
         self.given = {ast.dump(s.node): self.cells[s.cell - 1].id for s in set(row) - answering}
         self.imports = [ast.unparse(statement.node) for statement in row if statement.is_import]
         # In a teacher's notebook, an answer may be the solution.
         solved = set() if is_shipped else {self.cells[s.cell - 1].unfolded for s in answering}
-        read += [_for_colab(content, each) for content in contents for each in LANGUAGES]
+        read += [_cells(content, each) for content in contents for each in LANGUAGES]
         self.handed_out = [c for cells in read for c in cells if c.unfolded not in solved]
         self.handed_out += [Cell(0, False, placeholder(each)) for each in LANGUAGES]
         self._printed = {cell.unfolded for cell in self.handed_out} | {""}
+
+        # Any other heading of the assignment's ends an item.
+        signs = (sign for cell in self.handed_out for sign in cell.signs[1:])
+        self._announced = dict.fromkeys(signs, "")
+        self._announced |= {sign: each.name for each in self.problems for sign in each.signs}
+        self._announced |= {sign: each.name for each in self.written for sign in each.signs}
 
     def declare(self) -> None:
         own = {} if self.is_shipped else _declarations.exercises(self._row(), self.path.parent)
@@ -94,27 +112,25 @@ class Assignment:
         for problem in self.problems:
             problem.exercise = by_name[problem.name]
 
-    def homes(self, cells: list[Cell]) -> dict[int, list[Problem]]:
-        """The problems that each cell belongs to: by its checks, its id, or the heading above."""
-        ours = {sign(line) for cell in self.handed_out for line in cell.headings}
-        found, under = {}, list[Problem]()
+    def homes(self, cells: list[Cell]) -> dict[int, set[str]]:
+        """The items that each cell belongs to: by its checks and its id, or else by its place.
+
+        All that stands under a written question belongs to it, apart from the problems' own cells.
+        """
+        found, under, written = {}, "", {question.name for question in self.written}
         for cell in cells:
-            for line in [] if cell.is_code else map(sign, [cell.first_line, *cell.headings]):
-                if (announced := [p for p in self.problems if line in p.signs]) or line in ours:
-                    under = announced
-            checked = [p for p in self.problems if p.keys & cell.as_code.checks]
-            by_id = [p for p in self.problems if cell.id and cell.id == p.cell.id]
-            found[cell.number] = (checked + by_id) or under
+            for sign in (*cell.signs, cell.id):
+                under = self._announced.get(sign, under)
+            by_id = {p.name for p in self.problems if cell.id == p.cell.id != ""}
+            own = by_id | {p.name for p in self.problems if p.keys & cell.checks}
+            is_under = under and (not own or (under in written and not by_id))
+            found[cell.number] = own | ({under} if is_under else set())
         return found
 
     def changed(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those that a student wrote or edited."""
         ours = {"own-version", "stand-in"}  # the second is the `check` of a copy from --hand-out
         return [c for c in cells if c.unfolded not in self._printed and not c.tags & ours]
-
-    def blank(self, problem: Problem) -> str:
-        """Its cell as it was handed out, if that is known."""
-        return problem.cell.unfolded if self.is_shipped else ""
 
     def _row(self) -> list[Statement]:
         return row_of((cell.number, cell.source) for cell in self.cells if cell.is_code)
@@ -133,63 +149,54 @@ def load(name: str, language: str) -> Assignment:
     paths = [shipped(each)[key] for each in languages if key in shipped(each)]
     if not paths and (not path.is_file() or path.suffix.lower() == ".zip"):
         ours = " ".join(shipped())
-        raise ValueError(
-            f"there is no assignment {name}. Give a notebook's path, or one of {ours}."
-        )
+        raise ValueError(f"there is no assignment {name}. Give a notebook, or one of {ours}.")
     try:
         return Assignment(paths or [path], bool(paths), language)
     except ValueError as error:
         raise ValueError(f"the assignment {name} cannot be used. {error}") from error
 
 
-def sign(line: str) -> str:
-    """A heading without its number, which another release may have changed."""
-    return line.partition("·")[2].strip() or line
-
-
-def _cells(content: bytes) -> list[Cell]:
+def _cells(content: bytes, colab_language: str = "") -> list[Cell]:
+    """Without their outputs. Given a language, as they are in a copy for Colab."""
+    if colab_language:
+        colab.adapt(notebook := stored.parse(content), "", colab_language)
+        content = stored.dump(notebook)
     return [replace(cell, saved={}) for cell in _notebook.read(content)]
 
 
-def _for_colab(content: bytes, language: str) -> list[Cell]:
-    colab.adapt(notebook := stored.parse(content), "", language)
-    return _cells(stored.dump(notebook))
+def _written(editions: Editions) -> list[Written]:
+    """They are named by the numbers in their headings, or else counted."""
+    asked = [cell for cell in editions[0] if "written" in cell.tags]
+    numbers = [n for cell in asked for n in _NUMBER.findall(cell.unfolded.partition("\n")[0])[:1]]
+    numbered = zip(numbers, asked, strict=False) if len(set(numbers)) == len(asked) else None
+    return [Written(number, cell, editions) for number, cell in numbered or enumerate(asked, 1)]
 
 
-def _distinct(exercises: dict[Asked, Exercise]) -> list[Asked]:
-    """One check for each exercise: the first that shows where its answer goes."""
-    found: dict[tuple[str, str], Asked] = {}
-    for check, exercise in exercises.items():
-        if isinstance(exercise, Code):
-            right_results(exercise)  # a fault here is the teacher's, and must cost no marks
-        first = found.setdefault((exercise.name, exercise.title), check)
-        if check.variable and not first.variable:
-            found[exercise.name, exercise.title] = check
-    return list(found.values())
+def _continues(cell: Cell) -> bool:
+    """A question's cells end at the next question, or at a heading that is not its own."""
+    is_own = bool(cell.tags & {"written-answer", "solution"})
+    return "written" not in cell.tags and (is_own or not cell.headings)
+
+
+def _signs(announcing: list[Cell], editions: Editions) -> set[str]:
+    """The last sign of each of these cells, in each edition where no other cell has it."""
+    signs = ((cells[cell.number - 1].signs[-1], cells) for cell in announcing for cells in editions)
+    return {sign for sign, cells in signs if sign and sum(sign in c.signs for c in cells) == 1}
 
 
 def _number(above: list[Cell], title: str) -> str:
     """The 3.4 of "Exercise 3.4 · Title", if the heading is the problem's own."""
     heading = next((cell.headings[-1] for cell in reversed(above) if cell.headings), "")
-    found = re.search(r"\d+(?:\.\d+)?", heading.partition("·")[0].replace(title, ""))
+    found = _NUMBER.search(heading.partition("·")[0].replace(title, ""))
     return found[0] if found and ("·" in heading or title in heading) else ""
 
 
 def _revisit(above: list[Cell]) -> str:
     """The lesson that the question links to, or else the title and section that it stands under."""
     start = max((i for i, cell in enumerate(above) if cell.headings), default=0)
-    prose = "\n".join(cell.unfolded for cell in above[start:] if not cell.is_code)
+    prose = "\n".join(cell.unfolded for cell in above[start:])
     if links := re.findall(r"\[([^\]\n]+)\]\([^)\n]*\.ipynb[^)\n]*\)", prose):
         return "; ".join(dict.fromkeys(links))
     headings = [heading for cell in above for heading in cell.headings]
     sections = [heading[3:] for heading in headings if heading.startswith("## ")]
     return f"{headings[0].lstrip('# ')} › {sections[-1]}" if sections else ""
-
-
-def _signs(cells: list[Cell], start: int, end: int) -> set[str]:
-    """The last heading in this stretch, and the question's first line if no other cell has it."""
-    prose = [cell for cell in cells[start:end] if not cell.is_code and cell.first_line]
-    headings = [heading for cell in prose for heading in cell.headings]
-    lines = [cell.first_line for cell in cells]
-    opening = [cell.first_line for cell in prose[-1:] if lines.count(cell.first_line) == 1]
-    return set(map(sign, headings[-1:] + opening))

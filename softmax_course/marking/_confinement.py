@@ -44,14 +44,9 @@ def protection() -> str:
     """One line that says what is in force on this machine."""
     files, network, _ = _rights()
     if not files:
-        return (
-            "Protection: an audit hook only, as this system has no Landlock. It stops accidents "
-            "with your files and the network, but not a student who means harm."
-        )
-    return (
-        "Protection: Landlock and an audit hook. Students' code cannot read or change your files, "
-        + ("or connect." if network else "but on this kernel only the hook guards the network.")
-    )
+        return "Protection: an audit hook only. It stops accidents, but no student who means harm."
+    rest = "or connect." if network else "but on this kernel only the hook guards the network."
+    return f"Protection: Landlock and an audit hook. Students' code cannot reach your files, {rest}"
 
 
 def confine(folder: Path) -> None:

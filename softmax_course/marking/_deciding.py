@@ -46,12 +46,12 @@ def _counting(session: Session, problem: Problem) -> Attempt | None:
         is_own = not (code and session.judge.is_given(code))
         return is_own, attempt.is_checked, attempt.cell.number
 
-    ranked = sorted(session.attempts(problem), key=rank, reverse=True)
+    ranked = sorted(session.attempts[problem], key=rank)[::-1]  # of equals, the last to run
     return next((a for a in ranked if session.judged(a).status != "not attempted"), None)
 
 
 def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answer:
-    made = [attempt] if attempt else session.attempts(problem)
+    made = [attempt] if attempt else session.attempts[problem]
     since = max((each.cell.number for each in made), default=0)
     failed = [c for c in session.faults if c.number >= since and session.is_about(c, problem)]
     failed = session.assignment.changed(failed)
@@ -63,26 +63,22 @@ def _answer(session: Session, problem: Problem, attempt: Attempt | None) -> Answ
 
     answer, cause = session.judged(attempt), attempt.lacks or ("" if attempt.is_checked else fault)
     if (answer.status == "correct" or answer.mistake == BORROWED) and _peeks(attempt):
-        text = tr(
-            "The answer is taken from the declaration of the exercise. The task is to work it out."
-        )
-        answer = Answer.wrong(BORROWED, text)
+        answer = Answer.wrong(BORROWED, tr("The answer is taken from the exercise's declaration."))
     elif answer.status == "wrong" and cause:
         answer = Answer.wrong(UNRUN, cause)
     elif error := _OF_THIS_MACHINE.search(f"{answer.finding}\n{answer.evidence}"):
         answer = Answer.wrong(UNRUN, f"{tr('The code raised an error.')}\n{error[0]}")
     doubt = _doubt(session, attempt, answer) or fault
-    code, remark = _code(session, attempt), _remark(session, attempt)
-    return replace(answer, text=code, remark=remark, doubt=doubt)
+    return replace(answer, text=_code(session, attempt), cell=attempt.cell.number, doubt=doubt)
 
 
 def _absent(session: Session, problem: Problem) -> Answer:
     """It is in no doubt if the blank was left as it was, with none of the student's words near."""
-    blanks = {attempt.cell.number for attempt in session.attempts(problem)}
-    near = [cell for cell in session.cells if problem in session.homes[cell.number]]
-    words = set((blank := session.assignment.blank(problem)).split())
-    own = [c for c in session.assignment.changed(near) if not words.issuperset(c.source.split())]
-    if own := [c for c in own if blank or c.number not in blanks]:  # a teacher's is not known
+    blanks = {attempt.cell.number for attempt in session.attempts[problem]}
+    near = [cell for cell in session.cells if problem.name in session.homes[cell.number]]
+    blank = problem.cell.unfolded if session.assignment.is_shipped else ""  # a teacher's may differ
+    own = [c for c in session.assignment.changed(near) if {*c.source.split()} - {*blank.split()}]
+    if own := [cell for cell in own if blank or cell.number not in blanks]:
         text = tr("No answer was found, but the student wrote in cell {}.")
         text = text.format(listed([str(cell.number) for cell in own]))
         return Answer(finding=text, text=_text(own), doubt=text)
@@ -99,7 +95,7 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         return f"{answer.finding} {answer.evidence}" if answer.mistake == UNRUN else answer.finding
     used = {statement.cell for statement in attempt.basis}
     for cell in session.assignment.changed(session.faults):
-        is_near = attempt.problem in session.homes[cell.number]
+        is_near = attempt.problem.name in session.homes[cell.number]
         is_above = is_near and cell.number < attempt.cell.number
         if is_above or (cell.number in used and not session.faults[cell].ends_cell):
             return session.faults[cell].text
@@ -107,28 +103,19 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         return tr("Cell {} uses a name that is defined further down.").format(min(repeated))
     if not attempt.is_checked and session.assignment.is_shipped:  # a teacher's copy may have none
         return tr("It has no check, so cell {} was taken for it.").format(attempt.cell.number)
-    for other in session.attempts(attempt.problem):
+    for other in session.attempts[attempt.problem]:
         if session.judged(other).status == "correct":
             text = tr("The last attempt counts, and is wrong. The one in cell {} is right.")
             return text.format(other.cell.number)
     return ""
 
 
-def _remark(session: Session, attempt: Attempt) -> str:
-    number = attempt.cell.number
-    if not session.cells[number - 1].is_code:
-        return tr("Cell {} is not a code cell, and was read as one.").format(number)
-    checks = [each.cell for each in session.attempts(attempt.problem) if each.is_checked]
-    count = len(session.assignment.changed(checks))
-    text = tr("Of the attempts in {} cells, the one in cell {} counts.")
-    return text.format(count, number) if count > 1 else ""
-
-
 def _code(session: Session, attempt: Attempt) -> str:
     """The student's cells that it rests on, and those between them under its heading."""
     used = {s.cell for s in attempt.basis if not s.is_given and not s.is_import}
     between = session.cells[min(used, default=attempt.cell.number) : attempt.cell.number]
-    used |= {c.number for c in between if c.is_code and attempt.problem in session.homes[c.number]}
+    near = (c for c in between if attempt.problem.name in session.homes[c.number])
+    used |= {cell.number for cell in near if cell.is_code}
     cells = [session.cells[number - 1].as_code for number in sorted(used)]
     return _text(session.assignment.changed(cells) or [attempt.cell])
 

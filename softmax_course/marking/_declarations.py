@@ -12,6 +12,7 @@ from typing import Any
 from softmax_course.checker import course
 from softmax_course.checker.kinds import Code, Exercise, Question
 from softmax_course.checker.running import Stopped, refuse
+from softmax_course.checker.trials import right_results
 from softmax_course.notebooks.statements import Asked, Statement, asked
 from softmax_course.shipped import DRAWING
 
@@ -30,6 +31,18 @@ def exercises(row: list[Statement], folder: Path) -> dict[Asked, Exercise]:
                 except (Exception, SystemExit, Stopped) as error:  # perhaps only a blank's use
                     failures.append(f"Cell {statement.cell} fails with {error!r}. ")
     return found
+
+
+def distinct(exercises: dict[Asked, Exercise]) -> list[Asked]:
+    """One check for each exercise: the first that shows where its answer goes."""
+    found: dict[tuple[str, str], Asked] = {}
+    for check, exercise in exercises.items():
+        if isinstance(exercise, Code):
+            right_results(exercise)  # a fault here is the teacher's, and must cost no marks
+        first = found.setdefault((exercise.name, exercise.title), check)
+        if check.variable and not first.variable:
+            found[exercise.name, exercise.title] = check
+    return list(found.values())
 
 
 def _exercise(check: Asked, names: dict[str, Any], failures: list[str]) -> Exercise:

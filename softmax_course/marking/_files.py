@@ -8,10 +8,10 @@ import unicodedata
 import zlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
@@ -56,6 +56,18 @@ class Entry:
         with _reading(), self.open() as file:
             return file.read(count)
 
+    def may_be_notebook(self) -> bool:
+        """Browsers and mail programs sometimes change the ending of the name."""
+        suffix = PurePath(self.name).suffix.lower()
+        if suffix not in ("", ".json", ".txt") or ".ipynb" in self.name.lower():
+            return suffix in (".ipynb", "", ".json", ".txt")
+        with suppress(Unreadable):
+            return bool(re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', self.head(200)))
+        return False
+
+
+Way = tuple[Entry, ...]  # from what a student handed in, down to a file
+
 
 def on_disk(path: Path, encoding: str = "utf-8") -> Entry:
     """`encoding` is that of the names in a zip which does not state its own."""
@@ -75,12 +87,12 @@ def at(folder: Path, name: str) -> Path:
     return folder / os.fsdecode(name.encode())
 
 
-def walk(entry: Entry) -> Iterator[tuple[tuple[Entry, ...], Unreadable | None]]:
+def walk(entry: Entry) -> Iterator[tuple[Way, Unreadable | None]]:
     """The way down to each file, and to each folder or zip that cannot be opened, with why.
 
     The nearest come first, so that a data set in a home folder does not hide the lessons.
     """
-    waiting, zipped = deque[tuple[Entry, ...]]([(entry,)]), 0
+    waiting, zipped = deque[Way]([(entry,)]), 0
     for _ in range(MOST_FILES):
         if not waiting:
             return
@@ -148,9 +160,7 @@ def _reading() -> Iterator[None]:
         yield
     except PermissionError:
         raise Unreadable(tr("This account may not read it.")) from None
-    except NotImplementedError:
-        raise Unreadable(tr("The zip uses a compression that Python cannot read.")) from None
     except RuntimeError:
-        raise Unreadable(tr("The zip needs a password.")) from None
+        raise Unreadable(tr("The zip needs a password, or has an unusual compression.")) from None
     except (OSError, EOFError, UnicodeError, BadZipFile, zlib.error):
         raise Unreadable(tr("It is damaged or cut short.")) from None

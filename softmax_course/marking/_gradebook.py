@@ -1,17 +1,15 @@
 """Fill one column of a platform's export, or of a roster, and leave every other cell as it was."""
 
 import re
-from codecs import BOM_UTF8
 from collections import defaultdict
 from pathlib import Path
 
 from softmax_course.marking import _sheets
 from softmax_course.marking._assignment import Assignment
-from softmax_course.marking._marks import Marked
+from softmax_course.marking._marks import Scheme
 from softmax_course.marking._students import Student
 
 GRADEBOOK = "gradebook.csv"
-
 _PARTICIPANT = re.compile(r"[^\W\d]{2}\D+(\d+)")  # Moodle's "Participant 501", in any language
 _COLUMN_ID = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)\s*$")  # after Canvas's or Blackboard's title
 
@@ -21,71 +19,56 @@ class Gradebook:
         self, path: Path, column: str | None, assignment: Assignment, students: list[Student]
     ) -> None:
         self._sheet = sheet = _sheets.read(path, bool)
-        self._header, self._body = sheet.rows[sheet.top], sheet.rows[sheet.top + 1 :]
-        titles, platforms = list(map(_sheets.plain, self._header)), {s.platform for s in students}
-        is_export = any(map(_COLUMN_ID.search, titles))
+        header, *self._body = rows = [row for row in sheet.rows[sheet.top :] if any(row)]
+        titles, platforms = list(map(_sheets.plain, header)), {each.platform for each in students}
+        is_export, firsts = any(map(_COLUMN_ID.search, titles)), [row[0] for row in self._body]
         is_canvas = is_export and "id" in titles and "Canvas" in platforms
-        firsts = [_sheets.plain(row[0]) for row in self._body if any(row)]
-        self._is_moodle = "Moodle" in platforms and any(map(_PARTICIPANT.fullmatch, firsts))
-        self._ids = titles.index("id") if is_canvas else 0 if self._is_moodle else None
+        is_moodle = "Moodle" in platforms and any(map(_PARTICIPANT.fullmatch, firsts))
+        self._ids = titles.index("id") if is_canvas else 0 if is_moodle else None
 
         if column is None:
             wanted = _names(assignment.title) | {_bare(assignment.path.stem)}
-            wanted |= {"grade"} if self._is_moodle else set()
+            wanted |= {"grade"} if is_moodle else set()
             found = [i for i, title in enumerate(titles) if _names(title) & wanted]
-        elif column.isdecimal():
-            found = [i for i in range(len(self._header)) if i + 1 == int(column)]
         else:
-            wanted = {_sheets.plain(column)}
-            found = [i for i, t in enumerate(titles) if {t, _COLUMN_ID.sub("", t)} & wanted]
-        is_roster = not (self._is_moodle or is_export)
+            known_as = ({t, _COLUMN_ID.sub("", t), str(i + 1)} for i, t in enumerate(titles))
+            found = [i for i, names in enumerate(known_as) if _sheets.plain(column) in names]
+        width, is_roster = max(map(len, rows)), not (is_moodle or is_export)
         if is_roster and column and not (found or column.isdecimal()):
-            found = [max(map(len, sheet.rows))]
-            for row in filter(any, self._body):
-                _put(row, found[0], "")
-            _put(self._header, found[0], _sheets.as_text(column))
+            header += [""] * (width - len(header)) + [_sheets.as_text(column)]
+            found, width = [width], width + 1
         if len(found) != 1:
-            listed = "".join(f"\n{i:4}  {title}" for i, title in enumerate(self._header, start=1))
-            new = " A new title adds a column." if is_roster else ""
-            raise ValueError(
-                f"which column of {path} is for this assignment? Give its title or its number "
-                f"after --column.{new}{listed}"
-            )
-        self._column = found[0]
-        self._row_of = self._match(students)
+            listed = "".join(f"\n{i:4}  {title}" for i, title in enumerate(header, start=1))
+            ask = "Give its title or number after --column." + " A new title adds one." * is_roster
+            raise ValueError(f"which column of {path} is for this assignment? {ask}{listed}")
+        for row in self._body:
+            row += [""] * (width - len(row))
+        self._column, self._title = found[0], header[found[0]]
+        self._row_of = self._match(students, width)
 
-    def fill(self, students: list[Marked], most: float | None) -> tuple[bytes, list[str]]:
-        """The filled file, and what the teacher should know of it."""
-        filled, unmatched, unmarked = 0, [], []
-        for each in students:
-            if not (row := self._row_of.get(each.name)):
-                unmatched.append(each.name)
-            elif not each.has_mark:
-                unmarked.append(each.name)
-            else:
-                decimal = "," if self._sheet.delimiter == ";" else "."
-                _put(row, self._column, _sheets.figure(each.total).replace(".", decimal))
-                filled += 1
+    def fill(self, scheme: Scheme) -> bytes:
+        """Returns the filled file, and prints what the teacher should know of it."""
+        unmatched = [each.name for each in scheme.students if each.name not in self._row_of]
+        filled = [each for each in scheme.students if each.name in self._row_of and each.has_mark]
+        decimal = "," if self._sheet.delimiter == ";" else "."
+        for each in filled:
+            self._row_of[each.name][self._column] = _sheets.figure(each.total).replace(".", decimal)
+        out_of = f", out of {scheme.most:g} points" if scheme.most else ""
+        print(f"Marks in the column {self._title}: {len(filled)}{out_of}. They are not scaled.")
         taken = set(map(id, self._row_of.values()))
-        people = [row for row in self._body if "".join(row).strip() and self._has_id(row)]
+        people = [row for row in self._body if self._ids is None or row[self._ids].strip()]
+        absent = [", ".join(filter(None, row[:2])) for row in people if id(row) not in taken]
+        unmarked = sorted(self._row_of.keys() - {each.name for each in filled})
         lists = {
-            "No submission for these rows, which are as they were": [
-                ", ".join(filter(None, row[:2])) for row in people if id(row) not in taken
-            ],
+            "No submission for these rows, which are as they were": absent,
             "Nothing could be marked, so left as they were": unmarked,
             "Matched no row, or more than one": unmatched,
         }
-        said = [f"Marks in the column {self._header[self._column]}: {filled}."]
-        said += [f"{what}: {'; '.join(who)}" for what, who in lists.items() if who]
-        if most and (theirs := self._out_of()) and theirs != most:
-            said.append(
-                f"That column is out of {theirs:g}, and these marks are out of {most:g}. Change it "
-                "on the platform, or change in review.csv what the problems are worth."
-            )
-        start = BOM_UTF8 if self._sheet.content.startswith(BOM_UTF8) else b""
-        return start + self._sheet.lines(self._sheet.rows), said
+        for what in filter(lists.get, lists):
+            print(f"{what}: {'; '.join(lists[what])}")
+        return self._sheet.dump()
 
-    def _match(self, students: list[Student]) -> dict[str, list[str]]:
+    def _match(self, students: list[Student], width: int) -> dict[str, list[str]]:
         """By the platform's id. In a roster, by the column that has the most ids or names."""
         by_id, owners = self._ids is not None, defaultdict(set)
         for each in students:
@@ -95,38 +78,19 @@ class Gradebook:
         def by(column: int) -> dict[str, list[str]]:
             found = defaultdict(list)
             for row in self._body:
-                text = _sheets.key(_cell(row, column))
+                text = _sheets.key(row[column])
                 names = owners.get(_PARTICIPANT.sub(r"\1", text) if by_id else text, set())
-                for name in names if len(names) == 1 else names & {_cell(row, column)}:
+                for name in names if len(names) == 1 else names & {row[column].strip()}:
                     found[name].append(row)
             return {name: rows[0] for name, rows in found.items() if len(rows) == 1}
 
-        columns = range(len(self._header)) if self._ids is None else [self._ids]
+        columns = range(width) if self._ids is None else [self._ids]
         found = [by(column) for column in columns if column != self._column]
         best = max(found, key=len, default={})
         if self._column in columns and len(by(self._column)) > len(best):
-            title = self._header[self._column]
-            raise ValueError(f"the rows are matched by {title}. Give --column one for the marks.")
+            raise ValueError(f"the rows are matched by {self._title}. Give another --column.")
         equals = [each for each in found if len(each) == len(best)]  # which must agree
         return {n: row for n, row in best.items() if all(e.get(n, row) is row for e in equals)}
-
-    def _out_of(self) -> float | None:
-        """Canvas has it in a row with no ID, and Moodle in the column after the grade."""
-        cells = [_cell(row, self._column) for row in self._body if not self._has_id(row)]
-        cells += [_cell(row, self._column + 1) for row in self._body[:1] if self._is_moodle]
-        return next(filter(None, map(_sheets.number, cells)), None)
-
-    def _has_id(self, row: list[str]) -> bool:
-        return self._ids is None or bool(_cell(row, self._ids))
-
-
-def _put(row: list[str], column: int, text: str) -> None:
-    row += [""] * (column + 1 - len(row))
-    row[column] = text
-
-
-def _cell(row: list[str], column: int) -> str:
-    return row[column].strip() if column < len(row) else ""
 
 
 def _names(title: str) -> set[str]:

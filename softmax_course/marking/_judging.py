@@ -54,9 +54,7 @@ class Judge:
             return text
         name = first_given(problem.own_version, called, self.is_given)
         name = name or _solver(exercise, list(filter(self.is_given, called)))
-        text = tr(
-            "The result comes from {}, which was given to you. The task is to write your own."
-        )
+        text = tr("The result comes from {}, which was given to you. Write your own.")
         return text.format(name) if name else ""
 
 

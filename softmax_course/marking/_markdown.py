@@ -34,10 +34,6 @@ def _serialised(element: Element) -> str:
     return f"<{element.tag}{''.join(kept)}>{inside}</{element.tag}>"
 
 
-def _picture(*_: object) -> str:
-    return f"<span class='aside'>{escape(tr('[A picture]'))}</span>"
-
-
 _parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": _DEEPEST})
 _parser.use(
     dollarmath_plugin,
@@ -48,7 +44,7 @@ _parser.use(
     renderer=_formula,
 )
 _parser.validateLink = bool  # type: ignore[method-assign,assignment]  # no address is rendered
-_parser.add_render_rule("image", _picture)
+_parser.add_render_rule("image", lambda *_: f"<span class='aside'>{tr('[A picture]')}</span>")
 _parser.add_render_rule("link_open", lambda *_: "")
 _parser.add_render_rule("link_close", lambda *_: "")
 _parser.add_render_rule("heading_open", lambda *_: "<p><b>")

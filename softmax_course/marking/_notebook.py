@@ -1,12 +1,11 @@
 """A notebook's cells as marking sees them. Nothing here parses Python, so no cell can swell."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePath
 
 from softmax_course.language import tr
-from softmax_course.marking._files import Entry, Unreadable
+from softmax_course.marking._files import Unreadable
 from softmax_course.notebooks import cells as stored
 
 MOST_CELLS = 2000
@@ -34,44 +33,32 @@ class Cell:
         prose = "" if self.is_code else re.sub(r"(?s)```.*?```", "", self.unfolded)
         return [line.strip() for line in re.findall(r"(?m)^#{1,6} +\S.*", prose)]
 
-    @property
-    def first_line(self) -> str:
-        return self.unfolded.partition("\n")[0].strip()
+    @cached_property
+    def signs(self) -> list[str]:
+        """Its first line and its headings, by which it is known where its id is lost.
+
+        The number before a · may change with the release, and an answer may follow a bold label.
+        """
+        lines = [self.unfolded.partition("\n")[0], *self.headings]
+        return [re.sub(r"^.*·|(?<=\S\*\*).*", "", line).strip() for line in lines]
 
     @cached_property
     def checks(self) -> set[str]:
         """The exercises that it checks, by their names or by the variables that hold them."""
-        found = stored.checks(re.sub("#.*", "", self.unfolded)) if self.is_code else []
+        found = stored.checks(re.sub("#.*", "", self.as_code.unfolded))
         return {check.name.rpartition(".")[2] for check in found}
 
     @cached_property
     def defines(self) -> set[str]:
         """The names that its unindented lines set out to define, even if it cannot run."""
-        found = re.findall(r"(?m)^(?:def +|(?=\w+ *[=＝:]))(\w+)", self.unfolded)
-        return set(found) if self.is_code else set()
+        return set(re.findall(r"(?m)^(?:def +|(?=\w+ *[=＝:]))(\w+)", self.as_code.unfolded))
 
     @cached_property
     def as_code(self) -> "Cell":
         """Undoes a turn to Markdown. The keys 1 to 6 do that, and add a heading mark."""
         fenced = "".join(re.findall(r"(?ms)^```\w*\n(.*?)^```", self.unfolded))
         source = fenced or re.sub(r"^#+ (?=def |\w+ = )", "", self.unfolded)
-        return self if self.is_code else Cell(self.number, True, source, self.id, self.tags)
-
-
-def may_be_notebook(file: Entry) -> bool:
-    """Browsers and mail programs sometimes change the ending of the name."""
-    suffix = PurePath(file.name).suffix.lower()
-    if suffix not in ("", ".json", ".txt") or ".ipynb" in file.name.lower():
-        return suffix in (".ipynb", "", ".json", ".txt")
-    try:
-        return bool(re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', file.head(200)))
-    except Unreadable:
-        return False
-
-
-def is_kept(path: str) -> bool:
-    """True for the old file that `softmax-course --update` leaves beside the new."""
-    return path.rpartition("/")[2].startswith("before-update-")
+        return self if self.is_code else replace(self, is_code=True, source=source)
 
 
 def read(content: bytes) -> list[Cell]:

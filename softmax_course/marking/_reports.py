@@ -2,7 +2,6 @@
 
 import io
 import statistics
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -11,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from softmax_course.language import tr
 from softmax_course.marking import _markdown, _sheets
+from softmax_course.marking._folder import MARKS, STUDENTS
 from softmax_course.marking._marks import Scheme
-from softmax_course.marking._output import MARKS, STUDENTS
 from softmax_course.marking._results import ADJUSTMENT
 
 TEACHER, FEEDBACK = "teacher.html", "feedback.zip"
@@ -45,12 +44,10 @@ def files(scheme: Scheme, left_out: list[str]) -> Iterator[tuple[str, bytes]]:
     yield FEEDBACK, archive.getvalue()
 
     median = statistics.median([each.total for each in scheme.marked] or [0])
-    tallies = {
-        problem: Counter(each.marks[problem.name].answer.status for each in scheme.marked)
-        for problem in scheme.assignment.problems
-    }
+    problems, results = scheme.assignment.problems, [each.result for each in scheme.marked]
+    tallies = {p: Counter(each.answer(p.name).status for each in results) for p in problems}
     yield TEACHER, page("teacher.html", median=median, tallies=tallies, left_out=left_out)
-    yield MARKS, BOM_UTF8 + _sheets.lines(_marks(scheme))  # by which Excel knows it for UTF-8
+    yield MARKS, _sheets.Sheet(list(_marks(scheme))).dump()
 
 
 def _marks(scheme: Scheme) -> Iterator[list[str]]:

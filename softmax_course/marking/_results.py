@@ -26,7 +26,7 @@ class Answer:
     evidence: str = ""
     text: str = ""  # the student's code, or their prose
     pictures: list[str] = field(default_factory=list)  # as data: URLs
-    remark: str = ""  # on how it was found
+    cell: int = 0  # in which it was checked last, or else made
     doubt: str = ""  # why the teacher should look at it; empty if it was decided
     cause: str = ""  # says which earlier slip it may inherit
     is_written: bool = False  # and so for the teacher to mark
@@ -43,7 +43,6 @@ class Result:
     answers: dict[str, Answer] = field(default_factory=dict)  # by item; none if it could not be
     notes: list[str] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)  # the notes that need a look
-    content: str = ""  # the digest of the notebook's text
 
     @staticmethod
     def parse(fields: dict[str, Any]) -> "Result":
@@ -57,7 +56,7 @@ class Result:
             return Answer(doubt=tr("This was not marked in their run. Mark them again."))
         return self.answers.get(item, Answer())
 
-    def digest(self, item: str) -> str:
+    def digest(self, item: str = ADJUSTMENT) -> str:
         """Of the answer that a row of review.csv is about. An adjustment is about them all."""
         about = self.answers.values() if item == ADJUSTMENT else [self.answer(item)]
-        return hashlib.sha256(ascii([(a.status, a.text) for a in about]).encode()).hexdigest()
+        return hashlib.sha256(ascii([(a.text, a.pictures) for a in about]).encode()).hexdigest()

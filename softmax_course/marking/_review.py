@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._results import ADJUSTMENT, Result
 from softmax_course.notebooks.files import draft_of
 
-REVIEW, EVERYONE = "review.csv", "*"
+EVERYONE = "*"
 _COLUMNS = ["student", "item", "points", "comment", "reason"]
 
 
@@ -29,13 +28,13 @@ class Typed:
 
 class Review:
     def __init__(self, folder: Path, assignment: Assignment, students: Iterable[str]) -> None:
-        self.path, self.typed = folder / REVIEW, dict[tuple[str, str], Typed]()
+        self.path, self.typed = folder / "review.csv", dict[tuple[str, str], Typed]()
         self._items = list(map(_sheets.plain, [*assignment.items, ADJUSTMENT]))
         self._problems = {_sheets.plain(p.name): p.exercise for p in assignment.problems}
         self._named: dict[str, list[str]] = defaultdict(list)
         for name in students:
             self._named[_sheets.key(name)].append(name)
-        self._sheet = _sheets.Sheet(b"", [_COLUMNS], 0)
+        self._sheet = _sheets.Sheet([_COLUMNS])
         if self.path.exists():
             self._sheet = _sheets.read(self.path, _COLUMNS.__contains__)
         self._header = list(map(_sheets.plain, self._sheet.rows[self._sheet.top]))
@@ -47,24 +46,21 @@ class Review:
                 self._take(number, row)
             except ValueError as error:
                 faults.append(f"Row {number}: {error}")
-        self._refuse(faults)
+        if listed := "\n".join(faults[:20]):
+            raise ValueError(f"nothing was written. Mend {self.path}, and run again.\n{listed}")
 
     def get(self, student: str, item: str) -> Typed:
         return self.typed.get((student, _sheets.plain(item)), Typed())
 
     def check_mistakes(self, results: Iterable[Result]) -> None:
-        """The checker has names of its own for mistakes, so this must wait for the marking.
-
-        A row with a reason is the marker's, about a mistake that may have been mended since.
-        """
+        """The checker has names of its own for mistakes, so this must wait for the marking."""
         names = {f"{item}:{m.id}" for item, each in self._problems.items() for m in each.mistakes}
         names |= {f"{item}:{a.mistake}" for each in results for item, a in each.answers.items()}
         names = {*self._items, *map(_sheets.plain, names)}
-        self._refuse(
-            f"Row {typed.row}: no mistake is named {item}. The teacher's page has the names."
-            for (_, item), typed in self.typed.items()
-            if item not in names and typed.points is not None and not typed.reason
-        )
+        for (_, item), typed in self.typed.items():
+            # A row with a reason is the marker's, about a mistake that may have been mended since.
+            if item not in names and typed.points is not None and not typed.reason:
+                raise ValueError(f"Row {typed.row} of {self.path}: no mistake is named {item}.")
 
     def extend(self, rows: Iterable[tuple[str, str, str]]) -> int:
         """Add each (student, item, reason) that has no row yet. Returns how many those were."""
@@ -75,7 +71,7 @@ class Review:
         new = [{"student": s, "item": i, "reason": " ".join(r)} for (s, i), r in reasons.items()]
         old = self._sheet.content
         if new or not old:
-            start = old or BOM_UTF8 + _sheets.lines([_COLUMNS])
+            start = old or self._sheet.dump()
             start += b"" if start.endswith((b"\r", b"\n")) else self._sheet.lines([[]])
             cells = ([_sheets.as_text(row.get(title, "")) for title in self._header] for row in new)
             target = self.path.resolve()
@@ -132,19 +128,12 @@ class Review:
         raise ValueError(f"no student is named {text!r}. Write the name as in marks.csv, or *.")
 
     def _item(self, student: str, text: str) -> str:
-        item, (problem, _, mistake) = _sheets.plain(text), _sheets.plain(text).partition(":")
-        is_mistake = mistake and problem in self._problems
-        if item in self._items or (is_mistake and student == EVERYONE):
+        item, items = _sheets.plain(text), ", ".join(self._items)
+        if item in self._items or (student == EVERYONE and item.split(":")[0] in self._problems):
             return item
-        raise ValueError(
-            f"{text!r} is none of {', '.join(self._items)}, or for * a PROBLEM:MISTAKE."
-        )
+        raise ValueError(f"{text!r} is none of {items}, or for * a PROBLEM:MISTAKE.")
 
     def _spelled(self, name: str) -> str:
         """With an apostrophe, if it could not be told after a spreadsheet made a number of it."""
         is_safe = re.fullmatch(r"\d{1,11}", name) and len(self._named[_sheets.key(name)]) == 1
         return "'" + name if re.fullmatch(r"\d[\d.,:/eE+ -]*", name) and not is_safe else name
-
-    def _refuse(self, faults: Iterable[str]) -> None:
-        if listed := "\n".join(list(faults)[:20]):
-            raise ValueError(f"nothing was written. Mend {self.path}, and run again.\n{listed}")

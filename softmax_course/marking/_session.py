@@ -50,7 +50,7 @@ class Session:
         self.homes, self.judge = self.assignment.homes(self.cells), Judge(self._check, self.lent)
         self.faults: dict[Cell, Fault] = {}
         self.repeated: set[int] = set()  # the cells that ran again
-        self._attempts: dict[tuple[Problem, int, bool], Attempt] = {}  # by cell, and is_checked
+        self.attempts: dict[Problem, list[Attempt]] = {p: [] for p in self.assignment.problems}
         self._made: dict[str, Statement] = {}  # in the order in which they ran
         history = Fault(tr("Marking keeps no earlier outputs, so it has no _ and no Out."))
         self._lost = dict.fromkeys(["_", "Out"], history)  # each name that was not made, and why
@@ -66,9 +66,6 @@ class Session:
                 self.repeated.add(ready[0].number)
                 self._run(ready[0])
 
-    def attempts(self, problem: Problem) -> list[Attempt]:
-        return [attempt for attempt in self._attempts.values() if attempt.problem is problem]
-
     def judged(self, attempt: Attempt) -> Answer:
         if attempt.answer:
             return attempt.answer
@@ -76,7 +73,7 @@ class Session:
             attempt.answer = Answer.wrong(UNRUN, cause)
         elif (found := self.judge(attempt.problem, attempt.value)).status != "wrong":
             attempt.answer = Answer(found.status)  # the reason why it is right would give it away
-        elif attempt.cell.unfolded == self.assignment.blank(attempt.problem):
+        elif self.assignment.is_shipped and attempt.cell.unfolded == attempt.problem.cell.unfolded:
             attempt.answer = Answer()  # faulty code, which was left as it was handed out
         else:
             attempt.answer = Answer.wrong(found.mistake, found.message)
@@ -84,11 +81,11 @@ class Session:
 
     def is_about(self, cell: Cell, problem: Problem) -> bool:
         """Does its text check this problem, or define the answer?"""
-        defines = problem.variable in cell.defines and self._may_answer(cell, problem)
+        defines = problem.variable in cell.defines and self._may_answer(cell.number, problem)
         return defines or bool(problem.keys & cell.checks)
 
-    def _may_answer(self, cell: Cell, problem: Problem) -> bool:
-        return not problem.is_shared or problem in self.homes[cell.number]
+    def _may_answer(self, cell: int, problem: Problem) -> bool:
+        return not problem.is_shared or problem.name in self.homes[cell]
 
     def _run(self, cell: Cell) -> None:
         self.faults.pop(cell, None)
@@ -188,18 +185,19 @@ class Session:
         return Feedback(found.status, found.mistake, found.finding)
 
     def _is_left_over(self, problem: Problem, check: Statement) -> bool:
-        """Does it check an `answer` that was meant for another problem?"""
+        """Does it check an `answer` of another problem's, and not one just made for this check?"""
         made = self._made.get(problem.variable) if problem.variable in check.reads else None
-        owners = self.homes[made.cell] if made and problem.is_shared else []
-        return bool(owners) and problem not in owners
+        if not made or not self.homes[made.cell] or self._may_answer(made.cell, problem):
+            return False
+        since = self.cells[made.cell - 1 : check.cell - 1]
+        return not since or self.assignment.changed(since) != since or any(c.checks for c in since)
 
     def _hold(self, cell: Cell, problem: Problem) -> None:
         """Keep what the cell left in the answer's name, unless it has checked that."""
         made, value = self._made.get(problem.variable), self.names.get(problem.variable)
-        checked = self._attempts.get((problem, cell.number, True))
-        if made and made.cell == cell.number and self._may_answer(cell, problem):
-            if not (checked and checked.value is value):
-                self._attempt(problem, value, made, is_checked=False)
+        is_new = not any(a.cell is cell and a.value is value for a in self.attempts[problem])
+        if is_new and made and made.cell == cell.number and self._may_answer(made.cell, problem):
+            self._attempt(problem, value, made, is_checked=False)
 
     def _attempt(self, problem: Problem, value: Any, last: Statement, is_checked: bool) -> Attempt:
         cell, used = self._running[0], list(last.reads)
@@ -207,6 +205,5 @@ class Session:
             used += self._made[name].reads.difference(used) if name in self._made else ()
         basis = dict.fromkeys([*(s for name, s in self._made.items() if name in used), last])
         lacks = next((self._lost[name].text for name in used if name in self._lost), "")
-        attempt = Attempt(problem, value, is_checked, cell, list(basis), lacks)
-        self._attempts[problem, cell.number, is_checked] = attempt
-        return attempt
+        self.attempts[problem].append(Attempt(problem, value, is_checked, cell, list(basis), lacks))
+        return self.attempts[problem][-1]

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -19,15 +20,21 @@ _SAVE = 'Save it from the spreadsheet as "CSV UTF-8".'
 
 @dataclass(frozen=True)
 class Sheet:
-    content: bytes
     rows: list[list[str]]
-    top: int  # the place of the header among the rows
+    content: bytes = b""  # as it was read
+    top: int = 0  # the place of the header among the rows
     delimiter: str = ","
 
     def lines(self, rows: Iterable[Iterable[str]]) -> bytes:
-        """Other rows, written as this file's are."""
-        ending = re.search(rb"\r\n?|\n", self.content)
-        return lines(rows, self.delimiter, ending[0].decode() if ending else "\r\n")
+        """These rows, written as this file's are."""
+        text, ending = io.StringIO(), re.findall(rb"\r\n?|\n", self.content + b"\r\n")[0].decode()
+        csv.writer(text, delimiter=self.delimiter, lineterminator=ending).writerows(rows)
+        return text.getvalue().encode("utf-8", "replace")
+
+    def dump(self) -> bytes:
+        """A new file gets a byte-order mark, by which Excel knows it for UTF-8."""
+        has_mark = not self.content or self.content.startswith(BOM_UTF8)
+        return BOM_UTF8 * has_mark + self.lines(self.rows)
 
 
 def read(path: Path, is_title: Callable[[str], bool]) -> Sheet:
@@ -36,35 +43,26 @@ def read(path: Path, is_title: Callable[[str], bool]) -> Sheet:
         raise ValueError(f"there is no CSV file {path}.")
     try:
         content = _files.on_disk(path).read()
-        text = content.decode("utf-8-sig")
+        lines = list(io.StringIO(content.decode("utf-8-sig"), newline=""))
     except _files.Unreadable as error:
         raise ValueError(f"cannot read {path}. {error}") from None
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not text in UTF-8. {_SAVE}") from None
     csv.field_size_limit(_files.LARGEST_FILE)
-    counts = [
-        (place, sum(is_title(plain(cell)) for cell in row), delimiter)
-        for delimiter in ",;\t"
-        for place, row in enumerate(
-            islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), 20)
-        )
-    ]
+    counts = []
+    for delimiter in ",;\t":
+        for place, row in enumerate(islice(csv.reader(lines, delimiter=delimiter), 20)):
+            counts.append((place, sum(is_title(plain(cell)) for cell in row), delimiter))
     most = max((count for _, count, _ in counts), default=0)
     if not most:
         raise ValueError(f"{path} has no row of column titles. {_SAVE}")
     top, _, delimiter = min((c for c in counts if 2 * c[1] > most), key=lambda c: (c[0], -c[1]))
     rows: list[list[str]] = []
     try:
-        rows.extend(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+        rows.extend(csv.reader(lines, delimiter=delimiter, strict=True))
     except csv.Error:
         raise ValueError(f"row {len(rows) + 1} of {path} has a stray quotation mark.") from None
-    return Sheet(content, rows, top, delimiter)
-
-
-def lines(rows: Iterable[Iterable[str]], delimiter: str = ",", ending: str = "\r\n") -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator=ending).writerows(rows)
-    return text.getvalue().encode("utf-8", "replace")
+    return Sheet(rows, content, top, delimiter)
 
 
 def as_text(cell: str) -> str:

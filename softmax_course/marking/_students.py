@@ -9,7 +9,6 @@ from pathlib import PurePath
 import yaml
 
 from softmax_course.marking._files import DEEPEST, Entry, Unreadable, walk
-from softmax_course.marking._notebook import may_be_notebook
 from softmax_course.marking._results import Result
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?:(?P<id>\d+)_)?assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -37,7 +36,7 @@ class Student:
     feedback: str = ""  # the name that its bulk upload needs for their page
     page: str = ""  # the name that it has in the output folder
     result: Result = field(default_factory=Result)
-    sources: dict[str, str] = field(default_factory=dict)  # the `content` that each last had
+    sources: dict[str, str] = field(default_factory=dict)  # the digest that each last had
     # By item: what the teacher typed in review.csv, and the digest of the answer at that time.
     reviewed: dict[str, list[str]] = field(default_factory=dict)
 
@@ -132,16 +131,12 @@ def _wraps_class(lone: Entry, parent: Entry, notebook_names: Collection[str]) ->
         return False
     if any(_from_platform(entry) or entry.name == _GRADESCOPE for entry in inside):
         return True
-    holders = list(filter(_has_notebook, inside))
+    holders = [e for e in inside if any(bad or way[-1].may_be_notebook() for way, bad in walk(e))]
     usual = {PurePath(name).stem for name in notebook_names} | _WORKING_FOLDERS
     if 2 * sum(_plain_name(entry) in usual for entry in holders) >= len(holders):
         return False
     was_zipped = parent.name.lower() == f"{lone.name.lower()}.zip"
     return was_zipped or len(holders) > 1 or bool(holders[0].list)
-
-
-def _has_notebook(entry: Entry) -> bool:
-    return any(error or may_be_notebook(way[-1]) for way, error in walk(entry))
 
 
 def _from_platform(entry: Entry) -> re.Match[str] | None:
@@ -150,7 +145,7 @@ def _from_platform(entry: Entry) -> re.Match[str] | None:
 
 
 def _is_work(entry: Entry) -> bool:
-    if entry.list or entry.name == _GRADESCOPE or _from_platform(entry) or may_be_notebook(entry):
+    if entry.list or entry.name == _GRADESCOPE or _from_platform(entry) or entry.may_be_notebook():
         return True
     return PurePath(entry.name).suffix.lower() in _WORK and entry.name != "index.html"
 

@@ -1,11 +1,11 @@
-"""Written questions, which the teacher marks: what was asked, and what each student wrote."""
+"""What a student wrote for the written questions, which the teacher marks."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from softmax_course.language import tr
+from softmax_course.marking._assignment import Assignment
 from softmax_course.marking._notebook import FOLD, Cell
 from softmax_course.marking._results import Answer, listed, shortened
 from softmax_course.notebooks.update.notes import NOTE
@@ -13,85 +13,42 @@ from softmax_course.notebooks.update.notes import NOTE
 LONGEST = 20_000  # characters of one answer that the pages show
 _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page holds the class's
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
-_CHECK = re.compile(r"(?m)^check\(.*")
+_CHECK, _GAP = re.compile(r"(?m)^check\(.*"), re.compile(r"\n\s*\n")
 _WORDS = re.compile(r"""[#"']|[^\0-~]|\b(?:\w{1,20} ){5}""")  # a comment, a string, or prose
 _TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
 
 
-class Question:
-    def __init__(self, number: object, asked: Cell, editions: list[list[Cell]]) -> None:
-        heading, _, self.text = asked.source.strip().partition("\n")
-        self.name, self.heading = f"written_{number}", heading.lstrip("# ")
-        rest = list(takewhile(_continues, editions[0][asked.number :]))
-        guide = "\n\n".join(cell.source for cell in rest if "solution" in cell.tags)
-        self.guide = re.sub(r"</?details[^>]*>", "", re.sub("</?summary>", "**", guide))
-        total = re.search(r"\((\d+) in all\)|（共 (\d+) 分）", guide)
-        self.worth = float(total[1] or total[2]) if total else None
-        own = [asked, *(cell for cell in rest if "written-answer" in cell.tags)]
-        self.cell_ids = {cell.id for cell in own} - {""}
-        # Its heading and the label of its answer, in any edition, where no other cell starts so.
-        lines = [cell.first_line for cells in editions for cell in cells]
-        firsts = {cells[cell.number - 1].first_line for cells in editions for cell in own}
-        self.openings = tuple(line for line in firsts - {""} if lines.count(line) <= len(editions))
-
-
-def questions(editions: list[list[Cell]]) -> list[Question]:
-    """They are named by the numbers in their headings, or else counted."""
-    asked = [cell for cell in editions[0] if "written" in cell.tags]
-    numbers = [n for cell in asked for n in re.findall(r"\d+(?:\.\d+)?", cell.first_line)[:1]]
-    numbered = zip(numbers, asked, strict=False) if len(set(numbers)) == len(asked) else None
-    return [Question(number, cell, editions) for number, cell in numbered or enumerate(asked, 1)]
-
-
-def answers(
-    cells: list[Cell], asked: list[Question], ours: list[Cell], variables: set[str]
-) -> dict[str, Answer]:
+def answers(cells: list[Cell], assignment: Assignment) -> dict[str, Answer]:
     """Whatever the student added between a question and the assignment's next heading."""
-    headings = {heading for cell in ours for heading in cell.headings}
-    ids = {cell.id for cell in ours if cell.is_code} - {""}
-    sources = {cell.source.strip() for cell in ours} | {""}
-    prose = "\n".join(cell.unfolded for cell in ours if not cell.is_code)
-    printed = {*map(str.strip, prose.split("\n"))} - {"", "$$", "```"}
-    printed |= {fold for source in sources for fold in FOLD.findall(source)}
-    found: dict[Question | None, dict[Cell, str]] = {q: {} for q in (None, *asked)}
-    current = None
-    for cell in (cell for cell in cells if asked and NOTE not in cell.tags):
-        opened = [q for q in asked if cell.first_line.startswith(q.openings)]
-        opened += [q for q in asked if cell.id in q.cell_ids]
-        if opened or headings & set(cell.headings):
-            current = opened[0] if opened else None
-        if cell.is_code and not opened:
-            text = "" if _CHECK.fullmatch(cell.unfolded) else _fenced(cell.source)
-        else:
-            text = _added(cell, printed, current.openings if current else ())
-        if text and cell.source.strip() not in sources:
-            found[None if cell.checks and cell.id in ids else current][cell] = text
-    strays = [cell for cell in found[None] if not _is_program(cell, variables, ids)]
-    return {question.name: _gathered(found[question], strays) for question in asked}
+    ids = {cell.id for cell in assignment.handed_out if cell.is_code} - {""}
+    printed = {""}  # the cells that were handed out, and their paragraphs and folds
+    for cell in assignment.handed_out:
+        printed |= {cell.source.strip(), *_GAP.split(cell.unfolded), *FOLD.findall(cell.source)}
+    added = {c: text for c in cells if NOTE not in c.tags and (text := _added(c, printed))}
+    homes, names = assignment.homes(cells), {question.name for question in assignment.written}
+    outside = (cell for cell in added if not homes[cell.number] & names)
+    strays = [cell for cell in outside if not _is_program(cell, assignment.variables, ids)]
+    under = {n: {c: text for c, text in added.items() if n in homes[c.number]} for n in names}
+    return {name: _gathered(under[name], strays) for name in sorted(names)}
+
+
+def _added(cell: Cell, printed: set[str]) -> str:
+    if cell.source.strip() in printed or _CHECK.fullmatch(cell.unfolded):
+        return ""
+    label = cell.signs[0] if cell.signs[0] in printed and cell.signs[0].endswith("**") else ""
+    if cell.is_code and not label:
+        return _fenced(cell.source)
+    text = FOLD.sub(lambda fold: "" if fold[0] in printed else fold[0], cell.source)
+    text = cell.unfolded if cell.tags & {"solution", "hints"} else text.strip()
+    paragraphs = _GAP.split(text.removeprefix(label).lstrip(":： \n"))
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph not in printed)
 
 
 def _is_program(cell: Cell, variables: set[str], ids: set[str]) -> bool:
     """True for an answer to a problem, and for code that was handed out or has no words."""
-    is_answer = _CHECK.search(cell.source) or cell.defines & variables
+    is_answer = _CHECK.search(cell.source) or (cell.is_code and cell.defines & variables)
     is_plain = cell.id in ids or cell.tags or not _WORDS.search(cell.source)
     return bool(is_answer or (cell.is_code and is_plain)) and not _TALK.search(cell.source)
-
-
-def _continues(cell: Cell) -> bool:
-    """A question's cells end at the next question, or at a heading that is not its own."""
-    is_own = bool(cell.tags & {"written-answer", "solution"})
-    return "written" not in cell.tags and (is_own or not cell.headings)
-
-
-def _added(cell: Cell, printed: set[str], openings: Iterable[str]) -> str:
-    """Its paragraphs, without the lines and the folds that were handed out."""
-    text = FOLD.sub(lambda fold: "" if fold[0] in printed else fold[0], cell.source)
-    text = cell.unfolded if cell.tags & {"solution", "hints"} else text.strip()
-    for opening in filter(text.startswith, openings):
-        text = text.removeprefix(opening).lstrip(":： ")
-    paragraphs = (paragraph.split("\n") for paragraph in re.split(r"\n\s*\n", text))
-    added = [p for p in paragraphs if any(line.strip() not in printed for line in p if line)]
-    return "\n\n".join("\n".join(lines) for lines in added if "".join(lines).strip("$` "))
 
 
 def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:

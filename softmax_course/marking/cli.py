@@ -8,24 +8,19 @@ import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from softmax_course.language import LANGUAGES, set_language
-from softmax_course.marking import _assignment, _companions, _confinement, _files, _students
+from softmax_course.marking import _assignment, _confinement, _files, _reports, _students
 from softmax_course.marking._assignment import Assignment
+from softmax_course.marking._folder import MARKS, RECORD, STUDENTS, Class, Folder
 from softmax_course.marking._gradebook import GRADEBOOK, Gradebook
 from softmax_course.marking._marks import Scheme
-from softmax_course.marking._output import MARKS, RECORD, STUDENTS, Folder
 from softmax_course.marking._process import Limits
-from softmax_course.marking._records import Class
-from softmax_course.marking._reports import FEEDBACK, TEACHER, files
 from softmax_course.marking._results import listed
-from softmax_course.marking._review import REVIEW, Review
+from softmax_course.marking._review import Review
 from softmax_course.marking._submission import Marker
 from softmax_course.notebooks.private import hand_out
-
-__all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -37,13 +32,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         assignment = _assignment.load(options.assignment, options.lang)
         if not options.hand_out:
-            return _mark(assignment, options)
-        if assignment.is_shipped:
-            raise ValueError(
-                "--hand-out is for a notebook of your own. softmax-course copies ours."
-            )
-        said = hand_out(assignment.path, assignment.checked, options.hand_out, options.lang)
-        print(*said, f"Read it through before you hand it out: {options.hand_out}", sep="\n")
+            _mark(assignment, options)
+        elif assignment.is_shipped:
+            raise ValueError("--hand-out needs a notebook of your own. softmax-course copies ours.")
+        else:
+            hand_out(assignment.path, assignment.checked, options.hand_out, options.lang)
     except ValueError as error:
         sys.exit(f"softmax-mark: {error}")
     except OSError as error:
@@ -99,69 +92,53 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
-    out, folder = options.out, Folder(options.out)
-    owners, left_out = _class_in(options.submissions, out, assignment, options.zip_encoding)
-    known = Class(folder, assignment)
-    students = known.enrol(owners, options.afresh)
-    earlier = sorted(name for name, each in known.students.items() if not each.handed_in)
-    Review(out, assignment, known.students)  # a slip in it should not wait for the marking
-    gradebook = None
-    if options.gradebook:
-        everyone = students if options.afresh else list(known.students.values())
-        gradebook = Gradebook(options.gradebook, options.column, assignment, everyone)
-    folder.claim([REVIEW, MARKS, GRADEBOOK])
+    source, out, folder = options.submissions, options.out, Folder(options.out)
+    owners, left_out = _class_in(source, out, assignment, options.zip_encoding)
+    everyone = Class(folder, assignment.items)
+    students = everyone.enrol(owners, options.afresh)
+    known = list(everyone.students.values())  # with those of earlier runs
+    Review(out, assignment, everyone.students)  # a slip in it should not wait for the marking
+    book = options.gradebook and Gradebook(options.gradebook, options.column, assignment, known)
+    folder.claim()
 
     print(f"{assignment.title}: {', '.join(assignment.items)}\nStudents: {len(students)}")
     if any(re.search("%[89A-F][0-9A-F]", each.name) for each in students):
         print("If names look garbled, give their encoding, such as --zip-encoding gbk --afresh.")
-    print(_confinement.protection())
-    lent = _companions.teachers(assignment, but=[options.submissions, out])
-    marker = Marker(assignment, lent, Limits(options.seconds, options.memory))
-    results = marker.mark_all(students, options.jobs)
-
-    review = Review(out, assignment, known.students)  # the teacher may have saved it meanwhile
-    replaced = known.take(results, str(options.submissions), review)
-    review.check_mistakes(each.result for each in known.students.values())
-    dropped = [known.students.pop(name) for name in earlier if options.afresh]
-    scheme = Scheme(assignment, known.students.values(), review)
-    added = review.extend(scheme.to_review())
-    known.save()
-    for each in dropped:
-        folder.remove(f"{STUDENTS}/{each.page}")
-    written, said = files(scheme, left_out), list[str]()
-    if gradebook:
-        filled, said = gradebook.fill(scheme.students, scheme.most)
-        written = chain(written, [(GRADEBOOK, filled)])
-        said.insert(0, f"Gradebook: {out / GRADEBOOK}")
-    elif folder.is_ours(GRADEBOOK):
-        said = [f"{GRADEBOOK} is from an earlier run. Give --gradebook to fill it again."]
-    for name, content in written:
-        if kept := folder.write(name, content):
-            print(f"{name} was not as this command left it, and is kept as {kept}")
-
     for name in left_out:
         print(f"Left out, as nobody's work: {name}")
-    if earlier:
-        print(f"{'Dropped' if dropped else 'Kept from an earlier run'}: {'; '.join(earlier)}")
-    if replaced:
-        print(f"Kept the notebook that you marked later, until --afresh: {'; '.join(replaced)}")
-    _sum_up(scheme, out, added, said)
+    print(_confinement.protection())
+    marker = Marker(assignment, Limits(options.seconds, options.memory), [source, out])
+    results = marker.mark_all(students, options.jobs)
+
+    review = Review(out, assignment, everyone.students)  # the teacher may have saved it meanwhile
+    everyone.take(results, str(source), review)
+    review.check_mistakes(each.result for each in known)
+    scheme = Scheme(assignment, known, review)
+    print(f"Yours to fill in: {review.path} ({review.extend(scheme.to_review())} new rows)")
+    everyone.save()
+    for name, content in _reports.files(scheme, left_out):
+        folder.write(name, content)
+    print(f"Your page: {out / _reports.TEACHER}\nMarks: {out / MARKS}")
+    print(f"The students' pages: {out / _reports.FEEDBACK}")
+    if book:
+        folder.write(GRADEBOOK, book.fill(scheme))
+        print(f"Gradebook: {out / GRADEBOOK}")
+    elif folder.is_ours(GRADEBOOK):
+        print(f"{GRADEBOOK} is from an earlier run. Give --gradebook to fill it again.")
+    _sum_up(scheme, review.path)
 
 
-def _sum_up(scheme: Scheme, out: Path, added: int, said: list[str]) -> None:
+def _sum_up(scheme: Scheme, review: Path) -> None:
     students = scheme.students
     marked, concerns = sum(s.has_mark for s in students), sum(bool(s.concerns) for s in students)
     print(f"Marked {marked} of {len(students)}. Submissions that need a look: {concerns}.")
-    print(f"Your page: {out / TEACHER}\nYours to fill in: {out / REVIEW} ({added} new rows)")
-    print(f"Marks: {out / MARKS}\nThe students' pages: {out / FEEDBACK}", *said, sep="\n")
-    workbooks = [(out / REVIEW).with_suffix(suffix) for suffix in (".xlsx", ".ods", ".numbers")]
-    for other in filter(Path.exists, workbooks):
-        print(f'{other.name} is not read. Save it over {REVIEW}, as "CSV UTF-8".')
+    for other in filter(Path.exists, map(review.with_suffix, (".xlsx", ".ods", ".numbers"))):
+        print(f'{other.name} is not read. Save it over {review.name}, as "CSV UTF-8".')
     for item in scheme.items:
         if names := [each.name for each in students if item in each.waiting]:
             print(f"Still unmarked, {item}: {len(names)} ({listed(names, 8, '; ')})")
     if any(each.waiting for each in students):
-        print(f"Those totals are not final. Fill in {REVIEW}, and run this again.")
+        print(f"Those totals are not final. Fill in {review.name}, and run this again.")
     else:
         print("Nothing is left to mark.")
     for each in students:
@@ -176,9 +153,7 @@ def _class_in(
         raise ValueError(f"there is no folder or zip {source}.")
     for path in [source, out] if assignment.is_shipped else [source, out, assignment.path]:
         if any(map(path.is_relative_to, _confinement.software())):
-            raise ValueError(
-                f"{path} lies in the software, which students' code may read. Move it."
-            )
+            raise ValueError(f"move {path} out of the software, which students' code may read.")
     is_spare = not out.exists() or (out / RECORD).exists() or not any(out.glob("*"))
     is_among_them = out.is_relative_to(source) and not (out.parent == source and is_spare)
     if is_among_them or source == out / STUDENTS:

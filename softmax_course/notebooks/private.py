@@ -14,32 +14,24 @@ from softmax_course.notebooks.statements import Asked, Statement, asked, row_of
 _PRIVATE = {"solution", "seen", "own-version"}  # tags
 _CHECKER = {"Case", "Code", "Mistake", "Question", "check", "scoreboard"}
 # It leaves the marker's own `check` in place.
-_CHECK = (
-    '# Run this cell first.\n_ = globals().setdefault("check", lambda name, answer: print({!r}))'
-)
+_CHECK = '# Run this cell first.\n_ = globals().setdefault("check", lambda *_: print({!r}))'
 
 
-def hand_out(path: Path, names: list[str], target: Path, language: str) -> list[str]:
-    """`names` has the exercise of each check. Returns what the teacher should know of the copy."""
+def hand_out(path: Path, names: list[str], target: Path, language: str) -> None:
+    """`names` has the exercise of each check, or "" for a second check of one."""
     notebook = cells.parse(path.read_bytes())
-    for cell in notebook["cells"]:
-        cell["source"] = re.sub(r"\r\n?", "\n", cell["source"])
     numbered = dict(enumerate(notebook["cells"], start=1))
     code = _Code({n: c for n, c in numbered.items() if cells.is_code(c)}, names, path.parent)
     faults = [code.fault(n) if n in code.cells else _fold(n, c) for n, c in numbered.items()]
     if faults := list(filter(None, faults)):
         raise ValueError("\n".join(["nothing was written. Cells are counted from 1.", *faults]))
 
-    kept, whole, commented = [], [], []
+    kept = []
     for number, cell in numbered.items():
         source = code.source(number) if cells.is_code(cell) else _prose(cell, language)
         tags = sorted(cells.tags(cell) - _PRIVATE)
         if source.strip():
             kept.append(cell | {"source": source, "metadata": {"tags": tags} if tags else {}})
-            if cells.is_code(cell) and source == cell["source"]:
-                whole.append(str(number))
-            elif cells.is_code(cell) and "#" in source:
-                commented.append(str(number))
     if names:
         text = tr("Your teacher checks this answer. Keep this line under it.")
         first = {"cell_type": "code", "source": _CHECK.format(text), "metadata": {}}
@@ -54,12 +46,17 @@ def hand_out(path: Path, names: list[str], target: Path, language: str) -> list[
         raise ValueError(f"{target} exists, and is left as it is. Delete it, or name a new file.")
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content)
-    lists = {
+    whole = [n for n, cell in code.cells.items() if code.source(n) == cell["source"] != ""]
+    lists: dict[str, list[str] | list[int]] = {
         "Left out": sorted(code.lost),
         "Code cells that are handed out as they are": whole,
-        "Code cells that keep their comments, in which no solution may stand": commented,
+        "Cells whose comments were left out, since they are not tagged given": sorted(
+            number for number in code.rewritten if "#" in code.cells[number]["source"]
+        ),
     }
-    return [f"{what}: {', '.join(its)}" for what, its in lists.items() if its]
+    for what in filter(lists.get, lists):
+        print(f"{what}: {', '.join(map(str, lists[what]))}")
+    print(f"Read it through before you hand it out: {target}")
 
 
 def placeholder(language: str) -> str:
@@ -104,11 +101,13 @@ class _Code:
                 rest = [each for each in s.node.names if each.name not in _CHECKER]
                 self._put[s] = [ast.unparse(ast.ImportFrom(s.node.module, rest, 0))] if rest else []
         self._finishing = set[int]()  # the cells between a solution and its check
-        self._put_blanks(dict(zip(checks, names, strict=True)), solving)
+        self._put_blanks({c: name for c, name in zip(checks, names, strict=True) if name}, solving)
 
         telling = (declaring - {check.statement for check in checks}) | solving
         self._private = {s.cell for s in telling} - self._given
         self._private |= {number for number in code if cells.tags(code[number]) & _PRIVATE}
+        # A comment beside a blank may be its solution.
+        self.rewritten = self._private | ({s.cell for s in blanks} - self._given)
         gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
         gone |= self._put.keys()
         self._shown = set(row) - gone
@@ -117,10 +116,8 @@ class _Code:
         self.lost -= {name for s in self._shown for name in s.binds}
 
     def _put_blanks(self, names: dict[Asked, str], solving: set[Statement]) -> None:
-        """Each exercise keeps one check: its first of a variable, if it has one."""
-        kept = {names[c]: c for c in sorted(reversed(names), key=lambda c: bool(c.variable))}
         starts: dict[str, int] = {}  # by variable: the place of its last check
-        for check in (check for check in names if kept[names[check]] is check):
+        for check in names:
             variable, place = check.variable, self._row.index(check.statement)
             above, starts[variable] = self._row[starts.get(variable, 0) : place], place
             self._put[check.statement] += [f'check("{names[check]}", {variable or "..."})']
@@ -133,14 +130,15 @@ class _Code:
 
     def source(self, cell: int) -> str:
         own = [s for s in self._row if s.cell == cell]
-        if cell in self._private:  # its comments go too
+        if cell in self.rewritten:
             parts = []
             for s in own:
-                parts += [_text(s)] if s in self._shown else self._put.get(s, [])
+                parts += [ast.unparse(s.node)] if s in self._shown else self._put.get(s, [])
             return "\n".join(f"\n{part}\n" if "\n" in part else part for part in parts).strip()
         text = own[0].python if self._put.keys() & own else self.cells[cell]["source"]
         for s in (s for s in own if s in self._put):
-            text = text.replace(_text(s), "\n".join(self._put[s]), 1).strip()
+            old = ast.get_source_segment(s.python, s.node) or ""
+            text = text.replace(old, "\n".join(self._put[s]), 1).strip()
         return text
 
     def fault(self, cell: int) -> str:
@@ -186,7 +184,3 @@ def _blank(node: ast.stmt, name: str) -> str:
     blank.body = [*docstring, ast.Return(ast.Constant(...))]
     blank.decorator_list = []
     return ast.unparse(blank)
-
-
-def _text(statement: Statement) -> str:
-    return ast.get_source_segment(statement.python, statement.node) or ""

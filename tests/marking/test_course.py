@@ -60,7 +60,7 @@ def test_after_a_real_update_the_new_file_counts(mark, tmp_path):
     nbformat.write(notebook, lesson)
     softmax_course([str(home), "--update", "--no-launch"])
     marked = mark(tmp_path / "homes")
-    assert marked.lost() == [] and "which an update kept" in marked.note()
+    assert marked.lost() == [] and f"Marked softmax-lessons/{lesson.name}," in marked.note()
 
 
 def test_an_edit_of_one_edition_alone_does_not_mislead(mark, tmp_path, monkeypatch):

@@ -115,7 +115,7 @@ def test_the_last_check_counts(sources, is_right, mark):
 
 def test_the_page_says_which_attempt_counted(mark):
     cells = answer(done("03"), "softmax", code(NAIVE)) + [code(RIGHT)]
-    assert f"the one in cell {len(cells)} counts" in mark(cells).page().text
+    assert f"as it stands in cell {len(cells)}." in mark(cells).page().text
 
 
 def test_trying_the_check_on_the_lessons_function_undoes_no_answer(mark):
@@ -140,6 +140,14 @@ def test_an_answer_is_not_inherited_from_the_question_before(cells, mark):
         "softmax_by_hand",
         "large_logits",
     ]
+
+
+@pytest.mark.parametrize("under", ["large_logits", "two_classes"])
+def test_a_problem_may_be_done_again_under_another_heading(under, mark):
+    cells = answer(done("03"), "softmax_by_hand", "answer = ...")
+    at = place(cells, f'check("{under}"') + 1
+    cells[at:at] = [code(f"answer = {SHARES}"), prose("Now check it."), code(BY_HAND)]
+    assert mark(cells).lost() == []
 
 
 def test_an_answer_that_nothing_ties_to_its_problem_goes_on_the_list(mark):
@@ -349,7 +357,7 @@ def test_code_quoted_in_prose_undoes_no_answer_and_counts_where_there_is_no_othe
     files = {"ada.ipynb": [*done("03"), quoted], "bo.ipynb": [*done("03"), prose(NAIVE)]}
     marked = mark(files | {"cy.ipynb": turned})
     assert marked.totals == {"ada": 6, "bo": 6, "cy": 6}
-    assert "is not a code cell" in marked.page("cy").text
+    assert f"in cell {place(done('03'), 'my_softmax') + 1}." in marked.page("cy").text
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path
             code(f"# The secret:\n{SOLVED}\ncheck(margin, my_margin)", outputs=[output]),
             code("my_margin(np.array([1.0, 4.0]))  # should be 3"),
             prose("## Ties"),
-            code("answer = ...  # a letter"),
+            code("answer = ...  # a secret"),
             tagged("answer = 'b'  # secret\ncheck(tied, answer)", "solution"),
             prose("## Rows"),
             code("secret_count = len(table)\nanswer = secret_count; check(rows, answer)"),
@@ -69,7 +69,7 @@ def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path
     assert not re.search("secret|Code|Question|'b'|checks import|scoreboard", json.dumps(copy))
     cells = [cell | {"source": "".join(cell["source"])} for cell in copy["cells"]]
     text = "\n".join(cell["source"] for cell in cells)
-    assert all(kept in text for kept in ("How far ahead?", "# a letter", "be 3", "your answer."))
+    assert all(kept in text for kept in ("How far ahead?", "be 3", "your answer."))
 
     def answered(*answers):
         typed = iter(answers)
@@ -123,10 +123,21 @@ def test_a_copy_that_comes_back_untouched_raises_no_doubt(hand_out, mark, tmp_pa
     assert marked.note() == "Nothing in the notebook was answered."
 
 
-def test_a_fold_is_asked_about_and_comments_are_pointed_at(hand_out, capsys):
+def test_a_fold_is_asked_about_and_comments_beside_a_blank_stay_only_if_given(hand_out, capsys):
     blank = code("def f(o):\n    return ...\n    # return o\ncheck(margin, f)")
     fold = "<details><summary>Solution</summary>o</details>"
     with pytest.raises(SystemExit, match="Cell 3 has a fold"):
         hand_out([code(IMPORTS + DECLARED), blank, prose(fold)])
-    hand_out([code(IMPORTS + DECLARED), blank, prose(fold, "solution")])
-    assert re.search("keep their comments.*: 2\n", capsys.readouterr().out)
+    assert "return o" not in str(hand_out([code(IMPORTS + DECLARED), blank]))
+    assert re.search("comments were left out.*: 2\n", capsys.readouterr().out)
+    given = tagged(blank["source"], "given")
+    assert "# return o" in str(hand_out([code(IMPORTS + DECLARED), given], "other.ipynb"))
+
+
+def test_a_notebook_with_windows_line_ends_gives_the_same_copy(hand_out):
+    sources = IMPORTS + DECLARED, SOLVED + "check(margin, my_margin)", "x = 1\ncheck(\n  rows, 3)"
+    copies = [
+        hand_out([code(source.replace("\n", end)) for source in sources], f"{len(end)}.ipynb")
+        for end in ("\n", "\r\n")
+    ]
+    assert json.dumps(copies[1]).replace(r"\r", "") == json.dumps(copies[0])

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from softmax_course.marking import _companions, _files, _notebook, _submission, cli
+from softmax_course.marking import _files, _notebook, _submission, cli
 from tests.marking.handing_in import (
     RIGHT_SOFTMAX,
     answer,
@@ -126,7 +126,7 @@ def test_a_home_folder_gives_the_notebook_that_was_worked_in(mark):
     homes = {"ada": home | {"zh/Untitled.ipynb": begun}, "bo": home}
     marked = mark({f"{s}/softmax-lessons/{n}": c for s, h in homes.items() for n, c in h.items()})
     assert marked.totals == {"ada": 1, "bo": 0}
-    assert marked.note().startswith("Marked softmax-lessons/zh/Untitled.ipynb. No other")
+    assert marked.note() == "Marked softmax-lessons/zh/Untitled.ipynb, of 4 notebooks."
     assert "Nothing in the notebook was answered" in marked.note("bo")
 
 
@@ -158,7 +158,8 @@ def test_the_file_that_an_update_kept_counts_only_if_no_other_has_an_answer(mark
     new = {"ada": ONE, "bo": untouched("03")}
     files = {f"{student}/03_softmax.ipynb": cells for student, cells in new.items()}
     marked = mark(files | {f"{student}/before-update-1_03_softmax.ipynb": TWO for student in new})
-    assert marked.totals == {"ada": 1, "bo": 2} and "which an update kept" in marked.note()
+    assert marked.totals == {"ada": 1, "bo": 2} and "latest" not in marked.note()
+    assert "Marked 03_" in marked.note() and "Marked before-update" in marked.note("bo")
 
 
 def with_flag(archive, flag):
@@ -340,7 +341,7 @@ def test_a_second_copy_is_no_second_student(mark):
 
 
 def test_only_the_files_that_the_code_names_are_brought_and_only_up_to_the_limit(mark, monkeypatch):
-    monkeypatch.setattr(_companions, "MOST_BYTES", 100)
+    monkeypatch.setattr(_submission, "MOST_COPIED", 100)
     listing = "import os, uses\nthere = sorted(os.listdir()) == uses.FILES[:1] + ['uses.py']\n"
     files = {
         "ada/work.ipynb": [code(listing + 'check("large_logits", "c" if there else "a")')],

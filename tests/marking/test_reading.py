@@ -1,11 +1,14 @@
 """What is read from a cell's code and prose, before anything runs."""
 
+from dataclasses import replace
+
 import pytest
 
 from softmax_course.marking import _assignment, _written
 from softmax_course.marking._notebook import Cell
 from softmax_course.marking._results import Answer
 from softmax_course.notebooks.statements import asked, statements
+from tests.marking.handing_in import code, prose, write
 
 
 def notebook(*sources):
@@ -52,35 +55,57 @@ def test_a_problems_number_comes_from_its_own_heading(heading, number):
     assert _assignment._number(notebook(heading, "Asked.", "> # 9 · Code"), "Top 2") == number
 
 
-def test_a_problem_is_announced_by_the_lines_that_no_other_shares():
-    cells = notebook("## A", "Ask a.", "> setup", "> a", "## B", "Ask b.", "> b", "Again.", "> c")
-    cells += notebook("Again.")
-    found = [_assignment._signs(cells, *stretch) for stretch in [(0, 3), (4, 6), (7, 8)]]
-    assert found == [{"## A", "Ask a."}, {"## B", "Ask b."}, set()]
+def set_as(*sources, folder):
+    """The assignment that has these cells."""
+    cells = [
+        (code(c.source[2:]) if c.is_code else prose(c.source, *c.tags)) | {"id": c.id}
+        for c in notebook(*sources)
+    ]
+    return _assignment.load(str(write(folder, {"a.ipynb": cells}) / "a.ipynb"), "en")
 
 
-def test_a_written_question_runs_to_the_next_heading_that_is_not_its_own():
-    cells = notebook(
+def test_a_problem_is_announced_by_the_lines_that_no_other_shares(tmp_path):
+    a, b, c = (f"> check('{name}', x)" for name in ("softmax", "entropy", "accuracy"))
+    sources = "## A", "Ask a.", "> setup", a, "## B", "Ask b.", b, "Again.", c, "Again."
+    problems = set_as(*sources, folder=tmp_path).problems
+    signs = [problem.signs & set(sources) for problem in problems]
+    assert signs == [{"## A", "Ask a."}, {"## B", "Ask b."}, set()]
+
+
+def test_a_written_question_runs_to_the_next_heading_that_is_not_its_own(tmp_path):
+    (question,) = set_as(
         *("[written]### Why?\nSay why.", "A remark.", "[written-answer]#### Answer"),
         *("[solution]<details><summary>Guide</summary>Because.</details>", "## Next"),
         "[solution]Another's.",
-    )
-    (question,) = _written.questions([cells])
-    assert (question.heading, question.text) == ("Why?", "Say why.")
-    assert question.guide == "**Guide**Because." and question.cell_ids == {"id1", "id3"}
+        folder=tmp_path,
+    ).written
+    assert (question.label, question.question) == ("Why?", "Say why.")
+    assert question.guide == "**Guide**Because."
+    assert question.signs == {"id1", "id3", "### Why?", "#### Answer"}
 
 
-QUESTION = ("[written]### Why?", "[written-answer]**Answer**", "## Next")
 DOT = "data:image/png;base64,AAAA"
 
 
-def written(*cells, after=()):
-    set_as = notebook(*QUESTION, "<details><summary>Hint</summary>Ours.</details>")
-    handed_in = [*set_as[:2], *cells, set_as[3], set_as[2], *after]
-    return _written.answers(handed_in, _written.questions([set_as]), set_as, {"x"})["written_1"]
+@pytest.fixture
+def written(tmp_path):
+    """The answer that is found, given the cells under the question and those at the end."""
+    assignment = set_as(
+        *("[written]### Why?", "[written-answer]**Answer**", "## Next"),
+        *("<details><summary>Hint</summary>Ours.</details>", "> x = ...\ncheck('softmax', x)"),
+        folder=tmp_path,
+    )
+    question, label, heading, hint, _ = assignment.cells
+
+    def written(*cells, after=()):
+        handed_in = [question, label, *cells, hint, heading, *after]
+        handed_in = [replace(cell, number=i) for i, cell in enumerate(handed_in, start=1)]
+        return _written.answers(handed_in, assignment)["written_1"]
+
+    return written
 
 
-def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
+def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures(written):
     outputs = [{"text": ["0.", "75"]}, {"data": {"image/png": "BB\nBB", "text/plain": "<Figure>"}}]
     found = written(
         Cell(9, False, f"<details>My proof.</details>\n\n![a]({DOT})"),
@@ -93,7 +118,7 @@ def test_a_written_answer_keeps_its_own_folds_its_output_and_its_pictures():
     assert found.pictures == [DOT, DOT.replace("AAAA", "BBBB"), "data:image/jpeg;base64,CCCC"]
 
 
-def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_look():
+def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_look(written):
     assert written() == Answer()
     assert written(after=[Cell(7, True, "x = 1  # scratch")]).doubt == ""
     assert written(after=[Cell(7, False, "x = 1\ncheck('a', x)")]).doubt == ""
@@ -104,10 +129,10 @@ def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_loo
         "x = 1\n# " + "Because. " * 9,
     ]:
         found = written(after=[Cell(7, True, source)])
-        assert "cell 7" in found.doubt and found.evidence == source.strip()
+        assert "cell 5" in found.doubt and found.evidence == source.strip()
     assert written(after=[Cell(7, True, "for row in P:\n    row /= 2")]).doubt == ""
     half = Cell(5, False, "(a) No.")
-    assert "cell 7" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
+    assert "cell 6" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
     assert written(half, after=[Cell(7, True, "y = 1")]).doubt == ""
     large = written(Cell(9, False, f"Look. ![a]({DOT}{'A' * 6_000_000})"))
     assert large.text.startswith("Look.") and not large.pictures and "too large" in large.doubt

@@ -37,9 +37,7 @@ def verdicts_from_files(monkeypatch):
         if key not in ANSWERS:
             return Result(concerns=["It is empty."])
         prose = Answer(text=written, is_written=bool(written))
-        return Result(
-            "a.ipynb", {"softmax": ANSWERS[key], "written_2": prose}, content=key + written
-        )
+        return Result("a.ipynb", {"softmax": ANSWERS[key], "written_2": prose})
 
     def mark_all(marker, students, jobs):
         return {student.name: result(student) for student in students}
@@ -157,7 +155,7 @@ def test_names_that_a_spreadsheet_would_ruin_are_guarded(run):
         ("\nada,sofmax,1,", "Row 3: 'sofmax' is none of softmax, written_2, adjustment"),
         ("ada,,1,", "Row 2: '' is none of"),
         ("ada,softmax:overflow,1,", "Row 2: .* is none of"),
-        ("*,softmax:overflwo,1,", "Row 2: no mistake is named"),
+        ("*,softmax:overflwo,1,", "Row 2 of .* no mistake is named"),
         ("*,softmax,-1,", "Row 2: .*cannot be worth"),
         ("ada,softmax,01-May,\nbo,softmax,nan,", "Row 2: '01-May' is no number.*\nRow 3"),
         ("ada,softmax,1,5,", "Row 2: its cells do not fit"),
@@ -318,7 +316,7 @@ def test_an_export_is_filled_by_id_and_is_otherwise_the_same(
     said = capsys.readouterr().out
     absent = next(line for line in said.splitlines() if line.startswith("No submission"))
     assert "Cy" in absent and ";" not in absent and "as they were: bo\n" in said
-    assert "more than one: di\n" in said and "these marks are out of 3" in said
+    assert "more than one: di\n" in said and "out of 3 points" in said
     run(files)
     assert "gradebook.csv is from an earlier run" in capsys.readouterr().out
 
