@@ -11,12 +11,11 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, Queue
 from tempfile import mkdtemp
 from threading import Event, Thread
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import psutil
 
@@ -41,8 +40,7 @@ class Halt(Exception):
         self.step, self.cause, self.is_disk_full = step, cause, is_disk_full
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     seconds: float = 30  # of processor time, for one cell, and for judging one answer
     megabytes: int = 2000
 

@@ -74,7 +74,7 @@ def _options(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--memory", type=int, metavar="MB", help="for one student" + usual)
     add("--zip-encoding", metavar="NAME", help="of a zip that states none, such as gbk" + usual)
     parser.set_defaults(jobs=min(os.cpu_count() or 1, 4), zip_encoding="utf-8")
-    parser.set_defaults(seconds=Limits.seconds, memory=Limits.megabytes)
+    parser.set_defaults(seconds=Limits().seconds, memory=Limits().megabytes)
 
     options = parser.parse_args(argv)
     marking = [options.submissions, options.out]
