@@ -253,7 +253,9 @@ NUDGE_EACH = Code(
             "There is one slope where each entry needs its own. Nudge one entry at a time, and "
             "hold the others still.",
             lambda f, w, h: (f(w + h) - f(w - h)) / (2 * h),
-            lambda got, want, f, w, h: np.ptp(got) == 0 and got.any(),
+            lambda got, want, f, w, h: any(
+                np.allclose(got, (f(w + h) - f(w - back)) / (h + back)) for back in (h, 0)
+            ),
         ),
         Mistake(
             "one_entry",

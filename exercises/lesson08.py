@@ -145,7 +145,7 @@ VOTES = Code(
             "summed",
             "That is one number, as a sum or @ gives. Keep each pixel's vote apart.",
             lambda x, W, a, c: x @ (W[:, a] - W[:, c]),
-            lambda got, want, *_: got.ndim == 0,
+            lambda got, want, *_: np.isclose(abs(got), abs(want.sum())),
         ),
         Mistake(
             "rows_for_columns",

@@ -317,6 +317,8 @@ def _start(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
         for start in (0, -np.inf, np.inf):
             yield ast.Assign(node.targets, ast.Constant(start), lineno=0)
+    if _called(node) in ("zeros", "full"):
+        yield ast.BinOp(node, ast.Sub(), ast.Constant(np.inf))
     if _called(node) == "copy":
         yield ast.BinOp(ast.Constant(0), ast.Mult(), node)
 

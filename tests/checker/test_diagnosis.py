@@ -20,6 +20,7 @@ FROM_ZERO = (
     "  if x > best: best, k = x, j;  out += [k]; return out"
 )
 KNOWN_ONLY = "return [v == known for v in values if v in known]"
+FROM_ZEROS = "return np.maximum(np.zeros(scores.shape), scores).argmax(1)"
 PRECISIONS = "return [np.mean(labels[predicted == k] == k) for k in set(predicted)]"
 HEADS = {
     "shift_right": "images, pixels",
@@ -282,6 +283,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("decayed_rate", "return lr - step / total", "missing_factor", "step / total"),
         ("decayed_rate", "return lr * total - step / total", "no_brackets", "lr * total"),
         ("logits_for", "return np.log(p) - np.log(np.mean(p))", "no_brackets", "np.mean(p)"),
+        ("pick_classes", FROM_ZEROS, "wrong_start", "look at:  np.zeros"),
         ("row_shares", "return A / A.sum(0)", "wrong_axis", "A.sum(0)"),
         ("mend_split", "return rows[size + 1 :], rows[: size + 2]", "off_by_one", "your fit_rows"),
         ("votes", "return x * (W[:, a - 1] - W[:, c - 1])", "off_by_one", "c - 1"),
