@@ -12,7 +12,7 @@ from softmax_course.checker import course
 from softmax_course.checker.kinds import Exercise
 from softmax_course.language import LANGUAGES, catalogue, set_language, tr
 from softmax_course.marking import _declarations, _files, _notebook, _sheets
-from softmax_course.marking._notebook import Cell
+from softmax_course.marking._notebook import STAMPED, Cell
 from softmax_course.marking._results import ADJUSTMENT
 from softmax_course.notebooks import cells as stored
 from softmax_course.notebooks import colab
@@ -20,7 +20,8 @@ from softmax_course.notebooks.private import placeholder
 from softmax_course.notebooks.statements import Asked, Statement, row_of
 from softmax_course.shipped import NOTEBOOKS
 
-Editions = list[list[Cell]]  # which match cell for cell; the first gives the wording
+Editions = list[list[Cell]]  # whose cells have the same ids; the first gives the wording
+_OURS = {"own-version", STAMPED, "stand-in", "colab-install"}  # tags or ids of cells that we made
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -69,9 +70,7 @@ class Assignment:
         """There is a path for each edition. The first gives the wording."""
         self.path, self.is_shipped, self.language = paths[0], is_shipped, language
         contents = [_files.on_disk(path).read() for path in paths]
-        read = list(map(_cells, contents))
-        # After a teacher's edit, the other edition may no longer match cell for cell.
-        editions = [e for e in read if [c.id for c in e] == [c.id for c in read[0]]]
+        editions = list(map(_cells, contents))
         self.cells, self.written = editions[0], _written(editions)
         self.title = next((h.lstrip("# ") for c in self.cells for h in c.headings), self.path.stem)
 
@@ -95,8 +94,8 @@ class Assignment:
         self.imports = [ast.unparse(statement.node) for statement in row if statement.is_import]
         # In a teacher's notebook, an answer may be the solution.
         solved = set() if is_shipped else {self.cells[s.cell - 1].unfolded for s in answering}
-        read += [_cells(content, each) for content in contents for each in LANGUAGES]
-        self.handed_out = [c for cells in read for c in cells if c.unfolded not in solved]
+        copies = editions + [_cells(content, each) for content in contents for each in LANGUAGES]
+        self.handed_out = [c for cells in copies for c in cells if c.unfolded not in solved]
         self.handed_out += [Cell(0, False, placeholder(each)) for each in LANGUAGES]
         self._printed = {cell.unfolded for cell in self.handed_out} | {""}
 
@@ -129,8 +128,7 @@ class Assignment:
 
     def changed(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those that a student wrote or edited."""
-        ours = {"own-version", "stand-in"}  # the second is the `check` of a copy from --hand-out
-        return [c for c in cells if c.unfolded not in self._printed and not c.tags & ours]
+        return [c for c in cells if c.unfolded not in self._printed and not _OURS & {c.id, *c.tags}]
 
     def _row(self) -> list[Statement]:
         return row_of((cell.number, cell.source) for cell in self.cells if cell.is_code)
@@ -180,7 +178,8 @@ def _continues(cell: Cell) -> bool:
 
 def _signs(announcing: list[Cell], editions: Editions) -> set[str]:
     """The last sign of each of these cells, in each edition where no other cell has it."""
-    signs = ((cells[cell.number - 1].signs[-1], cells) for cell in announcing for cells in editions)
+    ids = {cell.id for cell in announcing} - {""}
+    signs = ((c.signs[-1], e) for e in editions for c in e if c in announcing or c.id in ids)
     return {sign for sign, cells in signs if sign and sum(sign in c.signs for c in cells) == 1}
 
 

@@ -23,12 +23,13 @@ def answers(session: Session) -> dict[str, Answer]:
     prose = [c.as_code for c in changed if not c.is_code and "written-answer" not in c.tags]
     session.run(c for c in prose if any(session.is_about(c, problem) for problem in unanswered))
 
-    found, wrong = {}, list[Attempt]()
+    found, wrong = dict[str, Answer](), list[Attempt]()
     for problem in problems:
         attempt = _counting(session, problem)
         answer, cause = _answer(session, problem, attempt), ""
         if attempt and answer.status == "wrong" and answer.mistake != BORROWED:
-            cause = _shared_slip(attempt, wrong)
+            right = {p.variable for p in problems if found.get(p.name, answer).status == "correct"}
+            cause = _shared_slip(attempt, wrong, right)
             wrong.append(attempt)
         doubt = " ".join(f"{answer.doubt} {cause}".split())
         found[problem.name] = replace(answer, cause=cause, doubt=doubt)
@@ -78,20 +79,21 @@ def _absent(session: Session, problem: Problem) -> Answer:
     near = [cell for cell in session.cells if problem.name in session.homes[cell.number]]
     blank = problem.cell.unfolded if session.assignment.is_shipped else ""  # a teacher's may differ
     own = [c for c in session.assignment.changed(near) if {*c.source.split()} - {*blank.split()}]
-    if own := [cell for cell in own if blank or cell.number not in blanks]:
-        text = tr("No answer was found, but the student wrote in cell {}.")
+    if own := [c for c in own if blank or c.number not in blanks] or _spare(session, problem):
+        text = tr("No answer was found, but cell {} differs from the assignment.")
         text = text.format(listed([str(cell.number) for cell in own]))
         return Answer(finding=text, text=_text(own), doubt=text)
     if blanks or any(cell.unfolded == blank != "" for cell in near):
         return Answer()
-    text = tr("No cell was found for it. It was deleted, or the copy is from another release.")
+    text = tr("Its cell was emptied or deleted, or the copy is from another release.")
     return Answer(finding=text, doubt=text)
 
 
 def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
     if answer.status == "correct":
         return ""
-    if answer.mistake in (UNRUN, BORROWED, "endless_loop", "unknown_name"):
+    is_hidden = "is not callable" in answer.evidence  # another cell may have reused the name
+    if is_hidden or answer.mistake in (UNRUN, BORROWED, "endless_loop", "unknown_name"):
         return f"{answer.finding} {answer.evidence}" if answer.mistake == UNRUN else answer.finding
     used = {statement.cell for statement in attempt.basis}
     for cell in session.assignment.changed(session.faults):
@@ -107,7 +109,19 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         if session.judged(other).status == "correct":
             text = tr("The last attempt counts, and is wrong. The one in cell {} is right.")
             return text.format(other.cell.number)
-    return ""
+    if session.judged(replace(attempt, answer=None)).status == "correct":
+        return tr("It is wrong at its check, and right once the whole notebook has run.")
+    spare = listed([str(cell.number) for cell in _spare(session, attempt.problem)])
+    return spare and tr("Cell {} may hold another attempt, which is not checked.").format(spare)
+
+
+def _spare(session: Session, problem: Problem) -> list[Cell]:
+    """Cells under its heading, or under none, that look like an answer, and that nothing uses."""
+    used = {s.cell for each in session.attempts.values() for a in each for s in a.basis}
+    near = (cell for cell in session.cells if session.homes[cell.number] <= {problem.name})
+    cells = session.assignment.changed(cell for cell in near if cell.number not in used)
+    is_code = isinstance(problem.exercise, Code)
+    return [c for c in cells if problem.variable in c.defines or (is_code and "def " in c.unfolded)]
 
 
 def _code(session: Session, attempt: Attempt) -> str:
@@ -130,11 +144,11 @@ def _peeks(attempt: Attempt) -> bool:
     return any(isinstance(node, ast.Attribute) and node.attr == secret for node in nodes)
 
 
-def _shared_slip(attempt: Attempt, earlier: list[Attempt]) -> str:
+def _shared_slip(attempt: Attempt, earlier: list[Attempt], right: set[str]) -> str:
     """Names the student's functions on which both it and an earlier wrong answer rest."""
     own = [s for s in attempt.basis if isinstance(s.node, ast.FunctionDef) and not s.is_given]
     for other in earlier:
-        if names := [name for s in own if s in other.basis for name in s.binds]:
+        if names := [name for s in own if s in other.basis for name in s.binds - right]:
             text = tr("It shares {} with {}, which is wrong too. One slip may cost both.")
             return text.format(listed(names), other.problem.label)
     return ""

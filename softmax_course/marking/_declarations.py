@@ -13,7 +13,7 @@ from softmax_course.checker import course
 from softmax_course.checker.kinds import Code, Exercise, Question
 from softmax_course.checker.running import Stopped, refuse
 from softmax_course.checker.trials import right_results
-from softmax_course.notebooks.statements import Asked, Statement, asked
+from softmax_course.notebooks.statements import Asked, Statement, asked, lies_in
 from softmax_course.shipped import DRAWING
 
 
@@ -71,8 +71,7 @@ def _beside(folder: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = wrote_bytecode
         for name in set(sys.modules) - before:
-            place = folder / name.partition(".")[0]
-            if place.with_suffix(".py").is_file() or (place.is_dir() and place.name != "helpers"):
+            if lies_in(folder, name):
                 del sys.modules[name]
 
 
@@ -80,7 +79,7 @@ class _Nothing:
     """Stands for a figure, a widget or IPython: whatever is done with it, nothing happens."""
 
     def __init__(self, *_: object, **__: object) -> None:
-        pass
+        """A class that inherits from it is made by this call, and is nothing too."""
 
     def __getattr__(self, name: str) -> "_Nothing":
         if name.startswith("__"):
@@ -89,9 +88,6 @@ class _Nothing:
 
     def __call__(self, *_: object, **__: object) -> "_Nothing":
         return self
-
-    def __mro_entries__(self, _: object) -> tuple[type]:
-        return (_Nothing,)
 
 
 @contextmanager

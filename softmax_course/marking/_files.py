@@ -23,6 +23,7 @@ MOST_ZIPPED = 200 * MEGABYTE  # in one student's zips within zips, which are hel
 MOST_FILES = 20_000  # of one student
 DEEPEST = 20  # folders and zips within each other
 
+Way = tuple["Entry", ...]  # from what a student handed in, down to a file
 _LITTER = {"__macosx", "__pycache__", "desktop.ini", "thumbs.db", "node_modules", "site-packages"}
 
 
@@ -64,9 +65,6 @@ class Entry:
         with suppress(Unreadable):
             return bool(re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', self.head(200)))
         return False
-
-
-Way = tuple[Entry, ...]  # from what a student handed in, down to a file
 
 
 def on_disk(path: Path, encoding: str = "utf-8") -> Entry:

@@ -140,13 +140,13 @@ def _stored(folder: Folder) -> Iterator[Student]:
         try:
             stored = json.loads(path.read_bytes())
             for each in stored["students"] if stored["version"] == _VERSION else ():
-                yield Student(**each | {"result": Result.parse(each["result"])})
+                yield Student(**each | {"result": Result.parse(**each["result"])})
         except (ValueError, LookupError, TypeError):
             raise ValueError(f"{path} is damaged. Delete it, and mark the class again.") from None
         if stored["version"] != _VERSION:
             raise ValueError(f"a later release wrote {path}. Upgrade the course.")
     elif folder.is_ours(MARKS):  # release 1.1.0 kept nothing but the pages and these rows
-        text = tr("These marks are from an earlier marks.csv. Mark this student again.")
+        text = tr("These are an earlier marks.csv's. Mark them again, or drop them: --afresh.")
         header, *rows = _sheets.read(folder.path / MARKS, bool).rows
         for name, *marks, _, note in rows:
             pairs = zip(header[1:], marks, strict=False)

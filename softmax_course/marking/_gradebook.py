@@ -10,6 +10,7 @@ from softmax_course.marking._marks import Scheme
 from softmax_course.marking._students import Student
 
 GRADEBOOK = "gradebook.csv"
+_UNMATCHED = "Matched no one row. Name their files by an id in the gradebook, and use --afresh"
 _PARTICIPANT = re.compile(r"[^\W\d]{2}\D+(\d+)")  # Moodle's "Participant 501", in any language
 _COLUMN_ID = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)\s*$")  # after Canvas's or Blackboard's title
 
@@ -27,12 +28,13 @@ class Gradebook:
         self._ids = titles.index("id") if is_canvas else 0 if is_moodle else None
 
         if column is None:
-            wanted = _names(assignment.title) | {_bare(assignment.path.stem)}
+            wanted = _names(assignment.title) | _names(assignment.path.stem)
             wanted |= {"grade"} if is_moodle else set()
             found = [i for i, title in enumerate(titles) if _names(title) & wanted]
         else:
             known_as = ({t, _COLUMN_ID.sub("", t), str(i + 1)} for i, t in enumerate(titles))
             found = [i for i, names in enumerate(known_as) if _sheets.plain(column) in names]
+        found = [i for i in found if not is_canvas or _COLUMN_ID.search(titles[i])]
         width, is_roster = max(map(len, rows)), not (is_moodle or is_export)
         if is_roster and column and not (found or column.isdecimal()):
             header += [""] * (width - len(header)) + [_sheets.as_text(column)]
@@ -43,36 +45,45 @@ class Gradebook:
             raise ValueError(f"which column of {path} is for this assignment? {ask}{listed}")
         for row in self._body:
             row += [""] * (width - len(row))
+        self._people = [row for row in self._body if self._ids is None or row[self._ids].strip()]
         self._column, self._title = found[0], header[found[0]]
+        # Canvas has the column's maximum in a row with no ID, and Moodle in the next column.
+        stated = [row[found[0]] for row in self._body[:3] if row not in self._people]
+        stated += [cell for row in self._body if is_moodle for cell in row[found[0] + 1 :][:1]]
+        self._most = next(filter(None, map(_sheets.number, stated)), None)
         self._row_of = self._match(students, width)
 
     def fill(self, scheme: Scheme) -> bytes:
         """Returns the filled file, and prints what the teacher should know of it."""
-        unmatched = [each.name for each in scheme.students if each.name not in self._row_of]
-        filled = [each for each in scheme.students if each.name in self._row_of and each.has_mark]
-        decimal = "," if self._sheet.delimiter == ";" else "."
-        for each in filled:
-            self._row_of[each.name][self._column] = _sheets.figure(each.total).replace(".", decimal)
-        out_of = f", out of {scheme.most:g} points" if scheme.most else ""
-        print(f"Marks in the column {self._title}: {len(filled)}{out_of}. They are not scaled.")
+        signs = re.findall(r"(?m)^\d+([.,])\d+$", "\n".join(map("\n".join, self._body)))
+        decimal = signs[0] if signs else "," if self._sheet.delimiter == ";" else "."
+        lists, filled = defaultdict[str, list[str]](list), 0
+        for each in scheme.students:
+            if not (row := self._row_of.get(each.name)):
+                lists[_UNMATCHED].append(each.name)
+            elif not each.has_mark or row[self._column].strip() == "EX":
+                lists["Excused or with nothing to mark, so left as they were"].append(each.name)
+            else:
+                old, new = row[self._column], _sheets.figure(each.total)
+                row[self._column], filled = new.replace(".", decimal), filled + 1
+                if old.strip() and _sheets.number(old) != each.total:
+                    lists["Replaced"].append(f"{each.name}, {old} by {new}")
         taken = set(map(id, self._row_of.values()))
-        people = [row for row in self._body if self._ids is None or row[self._ids].strip()]
-        absent = [", ".join(filter(None, row[:2])) for row in people if id(row) not in taken]
-        unmarked = sorted(self._row_of.keys() - {each.name for each in filled})
-        lists = {
-            "No submission for these rows, which are as they were": absent,
-            "Nothing could be marked, so left as they were": unmarked,
-            "Matched no row, or more than one": unmatched,
-        }
-        for what in filter(lists.get, lists):
-            print(f"{what}: {'; '.join(lists[what])}")
+        for row in (row for row in self._people if id(row) not in taken):
+            lists["No submission was matched to"].append(", ".join(filter(None, row[:2])))
+        out_of = f", out of {scheme.most:g} points" if scheme.most else ""
+        print(f"Marks in the column {self._title}: {filled}{out_of}.")
+        if scheme.most and self._most not in (None, scheme.most):
+            print(f"But it is out of {self._most:g}. Change that, or the worths in review.csv.")
+        for what, who in sorted(lists.items()):
+            print(f"{what}: {'; '.join(who)}")
         return self._sheet.dump()
 
     def _match(self, students: list[Student], width: int) -> dict[str, list[str]]:
         """By the platform's id. In a roster, by the column that has the most ids or names."""
         by_id, owners = self._ids is not None, defaultdict(set)
         for each in students:
-            for text in each.ids if by_id else [*each.ids, each.name]:
+            for text in each.ids if by_id and each.ids else [*each.ids, each.name]:
                 owners[_sheets.key(text)].add(each.name)
 
         def by(column: int) -> dict[str, list[str]]:
@@ -96,8 +107,4 @@ class Gradebook:
 def _names(title: str) -> set[str]:
     """A title, and the "Homework 1" of "Homework 1: Softmax"."""
     title = _COLUMN_ID.sub("", _sheets.plain(title))
-    return {_bare(title), _bare(re.split("[:·]", title)[0])} - {""}
-
-
-def _bare(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+    return {re.sub(r"[\W_]", "", part) for part in (title, re.split("[:·]", title)[0])} - {""}

@@ -35,14 +35,8 @@ def _serialised(element: Element) -> str:
 
 
 _parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": _DEEPEST})
-_parser.use(
-    dollarmath_plugin,
-    allow_labels=False,
-    allow_digits=False,
-    allow_blank_lines=False,
-    double_inline=True,
-    renderer=_formula,
-)
+_STRICT = dict.fromkeys(["allow_labels", "allow_digits", "allow_blank_lines"], False)
+_parser.use(dollarmath_plugin, double_inline=True, renderer=_formula, **_STRICT)
 _parser.validateLink = bool  # type: ignore[method-assign,assignment]  # no address is rendered
 _parser.add_render_rule("image", lambda *_: f"<span class='aside'>{tr('[A picture]')}</span>")
 _parser.add_render_rule("link_open", lambda *_: "")

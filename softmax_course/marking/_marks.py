@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from softmax_course.language import tr
@@ -20,27 +21,26 @@ class Mark:
         self.comments = general.comments + credit.comments + own.comments
         self.is_teachers = own.points is not None
         if item == ADJUSTMENT:
-            self.points = (own.points or 0) + (general.points or 0)
             is_open = not student.result.answers
+            self.points = (own.points or 0) + (0 if is_open else general.points or 0)
         else:
             earned = worth if answer.status == "correct" else credit.points
             self.points = (own.points if self.is_teachers else earned) or 0
-            is_open = bool(answer.doubt) or answer.is_written
+            is_open = answer.is_written or (bool(answer.doubt) and answer.status != "correct")
         self.is_waiting = is_open and not self.is_teachers  # nobody has decided it
         self.warning = ""  # about the points that the teacher gave
         if item in student.reviewed and student.reviewed[item][1] != student.result.digest(item):
-            text = tr("The answer has changed since you filled in its row, which still counts.")
-            self.warning = text
+            self.warning = tr("The work has changed since you last edited its row, which counts.")
         elif worth is not None and not 0 <= self.points <= worth:
             text = tr("It has {} points, and is worth {}.")
             self.warning = text.format(f"{self.points:g}", f"{worth:g}")
 
 
 class Marked:
-    def __init__(self, student: Student, marks: dict[str, Mark]) -> None:
-        self.student, self.marks = student, marks
-        self.name, self.result = student.name, student.result
-        self.total = round(sum(mark.points for mark in marks.values()), 4)
+    def __init__(self, student: Student, worth: dict[str, float | None], review: Review) -> None:
+        self.student, self.name, self.result = student, student.name, student.result
+        marks = {i: Mark(student, i, worth.get(i), review) for i in [*worth, ADJUSTMENT]}
+        self.marks, self.total = marks, round(sum(mark.points for mark in marks.values()), 4)
         self.has_mark = bool(self.result.answers) or any(m.is_teachers for m in marks.values())
         self.waiting = [item for item, mark in marks.items() if mark.is_waiting]
         self.warnings = [f"{item}: {mark.warning}" for item, mark in marks.items() if mark.warning]
@@ -68,12 +68,10 @@ class Scheme:
         self._stated |= {question.name: question.worth for question in assignment.written}
         typed = {item: review.get(EVERYONE, item).points for item in self._stated}
         self.worth = self._stated | {item: p for item, p in typed.items() if p is not None}
-        is_known = None not in self.worth.values()
-        self.most = round(sum(filter(None, self.worth.values())), 4) if is_known else None
-        self.students = [
-            Marked(each, {i: Mark(each, i, self.worth.get(i), review) for i in self.items})
-            for each in sorted(students, key=lambda each: each.name.casefold())
-        ]
+        worths = list(self.worth.values())
+        self.most = None if None in worths else round(sum(filter(None, worths)), 4)
+        in_order = sorted(students, key=lambda each: each.name.casefold())
+        self.students = [Marked(each, self.worth, review) for each in in_order]
         self.marked = [each for each in self.students if each.result.file]
 
     def diagnoses(self) -> list[Shared]:
@@ -82,17 +80,15 @@ class Scheme:
         Code that does not run, is borrowed or may inherit a slip shows no mistake of its own.
         """
         groups: dict[tuple[Problem, str], dict[str, Answer]] = defaultdict(dict)
-        for problem in self.assignment.problems:
-            for each in self.marked:
-                answer = each.marks[problem.name].answer
-                is_telling = answer.mistake not in (UNRUN, BORROWED) and not answer.cause
-                if answer.status == "wrong" and is_telling:
-                    groups[problem, answer.finding if answer.mistake else ""][each.name] = answer
-        shared = [
+        for problem, each in product(self.assignment.problems, self.marked):
+            answer = each.marks[problem.name].answer
+            is_telling = answer.mistake not in (UNRUN, BORROWED) and not answer.cause
+            if answer.status == "wrong" and is_telling:
+                groups[problem, answer.finding if answer.mistake else ""][each.name] = answer
+        return [
             Shared(problem, list(group), min(group.values(), key=lambda answer: len(answer.text)))
-            for (problem, _), group in groups.items()
+            for (problem, _), group in sorted(groups.items(), key=lambda each: -len(each[1]))
         ]
-        return sorted(shared, key=lambda each: -len(each.students))
 
     def to_review(self) -> Iterator[tuple[str, str, str]]:
         """The student, item and reason of each row that review.csv should have."""
@@ -103,10 +99,9 @@ class Scheme:
             if example.mistake:
                 text = tr("The credit for this mistake: {}").format(example.finding)
                 yield EVERYONE, f"{problem.name}:{example.mistake}", text
-        for item in self.items:
-            for each in self.students:
-                answer = each.marks[item].answer
-                if answer.doubt or answer.is_written:
-                    yield each.name, item, answer.doubt or tr("A written answer.")
-                if item == ADJUSTMENT and each.student.late:
-                    yield each.name, item, tr("Canvas marks this as late.")
+        for item, each in product(self.items, self.students):
+            answer = each.marks[item].answer
+            if answer.doubt or answer.is_written:
+                yield each.name, item, answer.doubt or tr("A written answer.")
+            if item == ADJUSTMENT and each.student.late:
+                yield each.name, item, tr("Canvas marks this as late.")

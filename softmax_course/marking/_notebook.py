@@ -7,8 +7,10 @@ from functools import cached_property
 from softmax_course.language import tr
 from softmax_course.marking._files import Unreadable
 from softmax_course.notebooks import cells as stored
+from softmax_course.notebooks import stamp
 
 MOST_CELLS = 2000
+STAMPED = "stamped"  # our tag for a cell that is as the copy's stamp says it was handed out
 FOLD = re.compile(r"^[ \t]*<details\b.*?(?:</details>|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -65,17 +67,17 @@ def read(content: bytes) -> list[Cell]:
     if not content.strip():
         raise Unreadable(tr("It is empty."))
     try:
-        cells = stored.parse(content)["cells"]
+        notebook = stored.parse(content)
     except ValueError:
         if b'"cells"' in content[:200]:
             raise Unreadable(tr("It is damaged or cut short.")) from None
         raise Unreadable(tr("It is not a notebook.")) from None
-    if len(cells) > MOST_CELLS:
+    if len(notebook["cells"]) > MOST_CELLS:
         raise Unreadable(tr("It has more than {} cells.").format(MOST_CELLS))
-    return [_cell(number, cell) for number, cell in enumerate(cells, start=1)]
-
-
-def _cell(number: int, cell: stored.Cell) -> Cell:
-    source = re.sub(r"\r\n?", "\n", cell["source"].encode("utf-8", "replace").decode("utf-8"))
-    tags = frozenset(stored.tags(cell))
-    return Cell(number, stored.is_code(cell), source, str(cell.get("id") or ""), tags, cell)
+    cells, printed = [], stamp.printed(notebook)
+    for number, cell in enumerate(notebook["cells"], start=1):
+        source = re.sub(r"\r\n?", "\n", cell["source"].encode(errors="replace").decode())
+        tags = stored.tags(cell) | ({STAMPED} if stamp.lines(source) in printed else set())
+        name = str(cell.get("id") or cell["metadata"].get("id") or "")  # Colab's is the second
+        cells.append(Cell(number, stored.is_code(cell), source, name, frozenset(tags), cell))
+    return cells

@@ -5,7 +5,6 @@ import os
 import pickle
 import shutil
 import signal
-import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -13,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, Queue
+from subprocess import PIPE, STDOUT, Popen
 from tempfile import mkdtemp
 from threading import Event, Thread
 from typing import IO, Any, NamedTuple
@@ -47,26 +47,21 @@ class Limits(NamedTuple):
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """A temporary folder. However the command ends, `_clean_up` outlives it."""
+    """A temporary folder. However the command ends, a second process outlives it and cleans up."""
     folder = Path(mkdtemp(prefix="softmax-mark-")).resolve()
     words = [sys.executable, "-P", "-m", __name__, str(folder)]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, start_new_session=True):
+    with Popen(words, stdin=PIPE, start_new_session=True):
         yield folder
 
 
 def run(folder: Path, serve: Callable[[str, Any], Any], limits: Limits, cancelled: Event) -> Any:
     """What the process found. It works in `folder`, and `serve` gives it what it asks for."""
-    settings = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    settings |= dict.fromkeys((*_THREADS, "PYTHONUTF8"), "1")
-    settings |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "softmax_course.marking._worker", str(folder)],
-        cwd=folder,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env=settings | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"},
-        start_new_session=True,  # so that Ctrl-C reaches only the command
+    env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    env |= dict.fromkeys(_THREADS, "1") | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    env |= {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
+    words = [sys.executable, "-P", "-m", "softmax_course.marking._worker", str(folder)]
+    process = Popen(  # in a session of its own, so that Ctrl-C reaches only the command
+        words, cwd=folder, env=env, stdin=PIPE, stdout=PIPE, stderr=STDOUT, start_new_session=True
     )
     assert process.stdin and process.stdout
     lines, watch, said = Queue[bytes](), _Watch(folder, limits), b""
@@ -155,14 +150,10 @@ class _Watch:
             raise Halt(self.step, text.format(MOST_WRITTEN))
 
 
-def _clean_up(folder: str) -> None:
+if __name__ == "__main__":  # the cleaner that `scratch` starts
     sys.stdin.read()  # nothing is written, so this returns when the command lets go, or dies
     for process in psutil.process_iter(["cmdline"]):
-        if any(word.startswith(folder + os.sep) for word in process.info["cmdline"] or ()):
+        if any(word.startswith(sys.argv[1] + os.sep) for word in process.info["cmdline"] or ()):
             with suppress(psutil.Error):
                 process.kill()
-    shutil.rmtree(folder, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    _clean_up(sys.argv[1])
+    shutil.rmtree(sys.argv[1], ignore_errors=True)

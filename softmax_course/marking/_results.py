@@ -1,7 +1,7 @@
 """What marking found for one student. It is small, so that a whole class's fits in memory."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from softmax_course.language import tr
@@ -45,9 +45,8 @@ class Result:
     concerns: list[str] = field(default_factory=list)  # the notes that need a look
 
     @staticmethod
-    def parse(fields: dict[str, Any]) -> "Result":
-        answers = {item: Answer(**each) for item, each in fields["answers"].items()}
-        return replace(Result(**fields), answers=answers)
+    def parse(answers: dict[str, Any], **rest: Any) -> "Result":
+        return Result(answers={item: Answer(**each) for item, each in answers.items()}, **rest)
 
     def answer(self, item: str) -> Answer:
         if item == ADJUSTMENT:

@@ -90,7 +90,7 @@ class Review:
         if is_aside or list(map(_sheets.plain, row)) == self._header:
             return  # a second marker's header, or the teacher's own notes and sums
         after = "".join(row[self._header.index("points") + 1 :][:1])
-        is_split = after.isdecimal() and len(row) != len(self._header)
+        is_split = after.isdecimal() and (after == comment or len(row) != len(self._header))
         if is_split or "".join(row[len(self._header) :]).strip():
             raise ValueError("its cells do not fit the columns. Put quotes round any with a comma.")
         try:
@@ -125,7 +125,7 @@ class Review:
         if alike:
             options = " or ".join(sorted(map(self._spelled, alike)))
             raise ValueError(f"{text} could be more than one student. Write {options}.")
-        raise ValueError(f"no student is named {text!r}. Write the name as in marks.csv, or *.")
+        raise ValueError(f"no student is named {text!r}, or else --afresh would drop them.")
 
     def _item(self, student: str, text: str) -> str:
         item, items = _sheets.plain(text), ", ".join(self._items)

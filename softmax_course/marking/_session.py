@@ -17,7 +17,10 @@ from softmax_course.marking._assignment import Assignment, Problem
 from softmax_course.marking._judging import Judge
 from softmax_course.marking._notebook import FOLD, Cell
 from softmax_course.marking._results import UNRUN, Answer
-from softmax_course.notebooks.statements import UNPARSABLE, Statement, statements
+from softmax_course.notebooks.statements import UNPARSABLE, Names, Statement, statements
+
+# Hears what starts next. It answers how that ended an earlier process, and then it is left out.
+Begin = Callable[[str], str]
 
 
 class Fault(NamedTuple):
@@ -37,17 +40,12 @@ class Attempt:
     answer: Answer | None = None  # once it has been judged
 
 
-@dataclass
 class Session:
-    cells: list[Cell]
-    assignment: Assignment
-    names: dict[str, Any]
-    lent: list[str]  # the paths of the teacher's files
-    # Hears what starts next. It answers how that ended an earlier process, and then it is left out.
-    begin: Callable[[str], str]
-
-    def __post_init__(self) -> None:
-        self.homes, self.judge = self.assignment.homes(self.cells), Judge(self._check, self.lent)
+    def __init__(
+        self, cells: list[Cell], assignment: Assignment, names: Names, lent: list[str], begin: Begin
+    ) -> None:
+        self.cells, self.assignment, self.names, self.begin = cells, assignment, names, begin
+        self.homes, self.judge = assignment.homes(cells), Judge(self._check, lent)
         self.faults: dict[Cell, Fault] = {}
         self.repeated: set[int] = set()  # the cells that ran again
         self.attempts: dict[Problem, list[Attempt]] = {p: [] for p in self.assignment.problems}

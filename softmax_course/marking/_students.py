@@ -47,7 +47,8 @@ def students(root: Entry, notebook_names: Collection[str]) -> tuple[list[Student
     It goes down through any folder or zip that only wraps the class. `notebook_names` are those
     under which the notebooks were handed out.
     """
-    entries, left_out = root.children() if root.list else (root,), []
+    is_one = not root.list or (_is_folder(root) and _from_platform(root))
+    entries, left_out = (root,) if is_one else root.children(), []
     for _ in range(DEEPEST):
         work = [entry for entry in entries if _is_work(entry)]
         left_out += [entry.name for entry in entries if not _is_work(entry)]
@@ -72,8 +73,9 @@ def _owners(entries: list[Entry]) -> Iterator[Student]:
             file = replace(entry, name=match["file"] or entry.name)
             if match.re is _BLACKBOARD:
                 name, time = match["name"].removeprefix(title), match["time"].split("-")
-                kept = entry if start.endswith(".") else file  # a receipt has no name of its own
-                file = replace(kept, modified=tuple(map(int, time)))
+                is_dated = start.endswith(".") or file.may_be_notebook()  # a receipt, or an attempt
+                dated = entry.name[match.start("time") :] if is_dated else file.name
+                file = replace(file, name=dated, modified=tuple(map(int, time)))
                 yield Student(name, [file], platform="Blackboard", ids=[name])
             elif match.re is _CANVAS:
                 if match["upload"]:  # Canvas dates every file by the download
@@ -145,9 +147,9 @@ def _from_platform(entry: Entry) -> re.Match[str] | None:
 
 
 def _is_work(entry: Entry) -> bool:
-    if entry.list or entry.name == _GRADESCOPE or _from_platform(entry) or entry.may_be_notebook():
-        return True
-    return PurePath(entry.name).suffix.lower() in _WORK and entry.name != "index.html"
+    is_document = PurePath(entry.name).suffix.lower() in _WORK and entry.name != "index.html"
+    is_known = entry.list or entry.name == _GRADESCOPE or _from_platform(entry)
+    return bool(is_document or is_known) or entry.may_be_notebook()
 
 
 def _is_folder(entry: Entry) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -18,6 +17,7 @@ from softmax_course.marking._files import MEGABYTE, Entry, Unreadable, Way
 from softmax_course.marking._process import Halt, Limits
 from softmax_course.marking._results import Result, listed
 from softmax_course.marking._students import Student
+from softmax_course.notebooks.statements import DECLARES
 
 MOST_NOTEBOOKS = 200  # of one student
 MOST_STOPS = 10
@@ -74,7 +74,7 @@ class Marker:
     def _run(self, student: Student, ways: list[Way], scratch: Path, is_alone: bool) -> Result:
         stopped: dict[str, str] = {}  # each step that has ended a process, and how
 
-        def serve(folder: Path, kind: str, detail: Any) -> Any:
+        def serve(kind: str, detail: Any) -> Any:
             if kind == "job":
                 return self.assignment, list(map(_path, ways)), self.limits.seconds
             if kind == "step":
@@ -89,8 +89,8 @@ class Marker:
         for _ in range(MOST_STOPS + 1):
             try:
                 with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name:
-                    serving = partial(serve, folder := Path(name))
-                    return Result.parse(_process.run(folder, serving, self.limits, self.cancelled))
+                    folder = Path(name)
+                    return Result.parse(**_process.run(folder, serve, self.limits, self.cancelled))
             except RecursionError:
                 text = tr("Not marked: its code made folders too deep to remove.")
                 return Result(concerns=[text])
@@ -140,7 +140,7 @@ def _named(neighbours: Iterable[Entry], code: str, is_teachers: bool = False) ->
         modules = [file for file in files if file.name.endswith(".py")][:100]
         with suppress(Unreadable):
             python = b"\n".join(m.head(MEGABYTE // 10) for m in modules).decode(errors="replace")
-            if not (is_teachers and re.search(r"\b(Code|Question)\(", python)):
+            if not (is_teachers and DECLARES.search(python)):
                 found.append(entry)
                 words |= _words(python)
     return found

@@ -6,15 +6,15 @@ from itertools import accumulate
 
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Assignment
-from softmax_course.marking._notebook import FOLD, Cell
+from softmax_course.marking._notebook import FOLD, STAMPED, Cell
 from softmax_course.marking._results import Answer, listed, shortened
 from softmax_course.notebooks.update.notes import NOTE
 
 LONGEST = 20_000  # characters of one answer that the pages show
 _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page holds the class's
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
-_CHECK, _GAP = re.compile(r"(?m)^check\(.*"), re.compile(r"\n\s*\n")
-_WORDS = re.compile(r"""[#"']|[^\0-~]|\b(?:\w{1,20} ){5}""")  # a comment, a string, or prose
+_GAP = re.compile(r"\n\s*\n")
+_WORK = re.compile(r"(?m)^(?!import |from |$)")  # a line that is no import
 _TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
 
 
@@ -24,16 +24,17 @@ def answers(cells: list[Cell], assignment: Assignment) -> dict[str, Answer]:
     printed = {""}  # the cells that were handed out, and their paragraphs and folds
     for cell in assignment.handed_out:
         printed |= {cell.source.strip(), *_GAP.split(cell.unfolded), *FOLD.findall(cell.source)}
-    added = {c: text for c in cells if NOTE not in c.tags and (text := _added(c, printed))}
+    added = {cell: text for cell in cells if (text := _added(cell, printed))}
     homes, names = assignment.homes(cells), {question.name for question in assignment.written}
     outside = (cell for cell in added if not homes[cell.number] & names)
-    strays = [cell for cell in outside if not _is_program(cell, assignment.variables, ids)]
+    strays = [c for c in outside if _is_stray(c, bool(homes[c.number]) or c.id in ids, assignment)]
     under = {n: {c: text for c, text in added.items() if n in homes[c.number]} for n in names}
     return {name: _gathered(under[name], strays) for name in sorted(names)}
 
 
 def _added(cell: Cell, printed: set[str]) -> str:
-    if cell.source.strip() in printed or _CHECK.fullmatch(cell.unfolded):
+    is_ours = cell.source.strip() in printed or cell.tags & {NOTE, STAMPED}
+    if is_ours or re.fullmatch(r"check\(.*", cell.unfolded):
         return ""
     label = cell.signs[0] if cell.signs[0] in printed and cell.signs[0].endswith("**") else ""
     if cell.is_code and not label:
@@ -44,11 +45,11 @@ def _added(cell: Cell, printed: set[str]) -> str:
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph not in printed)
 
 
-def _is_program(cell: Cell, variables: set[str], ids: set[str]) -> bool:
-    """True for an answer to a problem, and for code that was handed out or has no words."""
-    is_answer = _CHECK.search(cell.source) or (cell.is_code and cell.defines & variables)
-    is_plain = cell.id in ids or cell.tags or not _WORDS.search(cell.source)
-    return bool(is_answer or (cell.is_code and is_plain)) and not _TALK.search(cell.source)
+def _is_stray(cell: Cell, is_placed: bool, assignment: Assignment) -> bool:
+    """True for prose, and for code that is neither a problem's, nor handed out, nor imports."""
+    is_program = is_placed or cell.tags or cell.defines & assignment.variables
+    is_stray = not is_program and _WORK.search(cell.source) if cell.is_code else not cell.checks
+    return bool(is_stray or _TALK.search(cell.source))
 
 
 def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:
@@ -59,7 +60,7 @@ def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:
         pictures += _PICTURE.findall(text) + drawn
     text, doubt = "\n\n".join(filter(None, texts)), ""
     shown = pictures[: sum(size <= _MOST_PICTURED for size in accumulate(map(len, pictures)))]
-    # Beside an answer, only prose may be a part of it. In place of one, any words may.
+    # Beside an answer, only prose may be a part of it. In place of one, code may too.
     if strays := [c for c in strays if not text or not c.is_code or _TALK.search(c.source)]:
         doubt = tr("The student wrote in cell {}, which may belong to this answer.")
         doubt = doubt.format(listed([str(cell.number) for cell in strays]))

@@ -97,11 +97,15 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     everyone = Class(folder, assignment.items)
     students = everyone.enrol(owners, options.afresh)
     known = list(everyone.students.values())  # with those of earlier runs
+    elsewhere = {path for each in known for path in each.sources} - {str(source)}
+    if elsewhere and [each.name for each in students] == [assignment.path.stem]:
+        raise ValueError(f"whose is {source}? Name the notebook as marks.csv names its student.")
     Review(out, assignment, everyone.students)  # a slip in it should not wait for the marking
     book = options.gradebook and Gradebook(options.gradebook, options.column, assignment, known)
     folder.claim()
 
-    print(f"{assignment.title}: {', '.join(assignment.items)}\nStudents: {len(students)}")
+    print(f"{assignment.title}: {', '.join(assignment.items)}")
+    print(f"Students: {len(students)} ({listed([each.name for each in students], 5, '; ')})")
     if any(re.search("%[89A-F][0-9A-F]", each.name) for each in students):
         print("If names look garbled, give their encoding, such as --zip-encoding gbk --afresh.")
     for name in left_out:
@@ -114,18 +118,18 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     everyone.take(results, str(source), review)
     review.check_mistakes(each.result for each in known)
     scheme = Scheme(assignment, known, review)
-    print(f"Yours to fill in: {review.path} ({review.extend(scheme.to_review())} new rows)")
+    print(f"Yours to fill in: {review.path} (new rows: {review.extend(scheme.to_review())})")
     everyone.save()
     for name, content in _reports.files(scheme, left_out):
         folder.write(name, content)
     print(f"Your page: {out / _reports.TEACHER}\nMarks: {out / MARKS}")
-    print(f"The students' pages: {out / _reports.FEEDBACK}")
+    print(f"The students' pages, to upload: {out / _reports.FEEDBACK}")
+    _sum_up(scheme, review.path)
     if book:
         folder.write(GRADEBOOK, book.fill(scheme))
-        print(f"Gradebook: {out / GRADEBOOK}")
+        print(f"The gradebook, to upload: {out / GRADEBOOK}")
     elif folder.is_ours(GRADEBOOK):
         print(f"{GRADEBOOK} is from an earlier run. Give --gradebook to fill it again.")
-    _sum_up(scheme, review.path)
 
 
 def _sum_up(scheme: Scheme, review: Path) -> None:

@@ -9,10 +9,14 @@ from softmax_course.language import catalogue, tr
 from softmax_course.notebooks import cells
 from softmax_course.notebooks.cells import Cell
 from softmax_course.notebooks.files import write_whole
-from softmax_course.notebooks.statements import Asked, Statement, asked, row_of
+from softmax_course.notebooks.statements import DECLARES, Asked, Statement, asked, lies_in, row_of
 
 _PRIVATE = {"solution", "seen", "own-version"}  # tags
 _CHECKER = {"Case", "Code", "Mistake", "Question", "check", "scoreboard"}
+_HIDING = re.compile("<details|<!--|BEGIN (SOLUTION|MARK SCHEME)")  # the last are nbgrader's
+_ASK = (
+    "Cell {} may give an answer away{}. Tag it given to hand it out, or solution to leave it out."
+)
 # It leaves the marker's own `check` in place.
 _CHECK = '# Run this cell first.\n_ = globals().setdefault("check", lambda *_: print({!r}))'
 
@@ -22,7 +26,7 @@ def hand_out(path: Path, names: list[str], target: Path, language: str) -> None:
     notebook = cells.parse(path.read_bytes())
     numbered = dict(enumerate(notebook["cells"], start=1))
     code = _Code({n: c for n, c in numbered.items() if cells.is_code(c)}, names, path.parent)
-    faults = [code.fault(n) if n in code.cells else _fold(n, c) for n, c in numbered.items()]
+    faults = [code.fault(n) if n in code.cells else _hidden(n, c) for n, c in numbered.items()]
     if faults := list(filter(None, faults)):
         raise ValueError("\n".join(["nothing was written. Cells are counted from 1.", *faults]))
 
@@ -50,9 +54,9 @@ def hand_out(path: Path, names: list[str], target: Path, language: str) -> None:
     lists: dict[str, list[str] | list[int]] = {
         "Left out": sorted(code.lost),
         "Code cells that are handed out as they are": whole,
-        "Cells whose comments were left out, since they are not tagged given": sorted(
-            number for number in code.rewritten if "#" in code.cells[number]["source"]
-        ),
+        "Cells whose comments were left out, since they are not tagged given": [
+            number for number in sorted(code.with_blank) if "#" in code.cells[number]["source"]
+        ],
     }
     for what in filter(lists.get, lists):
         print(f"{what}: {', '.join(map(str, lists[what]))}")
@@ -74,10 +78,10 @@ def _prose(cell: Cell, language: str) -> str:
     return cell["source"]
 
 
-def _fold(number: int, cell: Cell) -> str:
+def _hidden(number: int, cell: Cell) -> str:
     is_settled = cells.tags(cell) & {*_PRIVATE, "given", "hints", "written-answer"}
-    text = "has a fold, which may give an answer away. Tag it given or solution."
-    return f"Cell {number} {text}" if "<details" in cell["source"] and not is_settled else ""
+    found = not is_settled and _HIDING.search(cell["source"])
+    return _ASK.format(number, f", since it has {found[0]}") if found else ""
 
 
 class _Code:
@@ -90,12 +94,15 @@ class _Code:
         answers = {check.variable for check in checks}
         secret = ({check.key for check in checks} - answers) | _CHECKER
         declaring = {s for s in row if (s.binds | s.reads) & secret and not s.is_import}
-        blanks = {s for s in row if s.binds & answers and _is_blank(s.node)}
+        tagged = {number for number in code if cells.tags(code[number]) & _PRIVATE}
+        blanks = {
+            s for s in row if s.binds & answers and s.cell not in tagged and _is_blank(s.node)
+        }
         solving = {s for s in row if s.binds & answers and s.cell not in self._given} - blanks
 
         self._put: dict[Statement, list[str]] = {s: [] for s in declaring}  # in a statement's place
         for s in row:
-            if _is_own(s, folder) and (s.cell not in self._given or s.binds <= secret):
+            if _is_private(s, folder, s.cell in self._given):
                 self._put[s] = []
             elif isinstance(s.node, ast.ImportFrom) and s.binds & _CHECKER:
                 rest = [each for each in s.node.names if each.name not in _CHECKER]
@@ -104,10 +111,8 @@ class _Code:
         self._put_blanks({c: name for c, name in zip(checks, names, strict=True) if name}, solving)
 
         telling = (declaring - {check.statement for check in checks}) | solving
-        self._private = {s.cell for s in telling} - self._given
-        self._private |= {number for number in code if cells.tags(code[number]) & _PRIVATE}
-        # A comment beside a blank may be its solution.
-        self.rewritten = self._private | ({s.cell for s in blanks} - self._given)
+        self._private = ({s.cell for s in telling} - self._given) | tagged
+        self.with_blank = {s.cell for s in blanks} - self._given
         gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
         gone |= self._put.keys()
         self._shown = set(row) - gone
@@ -130,7 +135,7 @@ class _Code:
 
     def source(self, cell: int) -> str:
         own = [s for s in self._row if s.cell == cell]
-        if cell in self.rewritten:
+        if cell in self._private | self.with_blank:  # a comment there may be the solution
             parts = []
             for s in own:
                 parts += [ast.unparse(s.node)] if s in self._shown else self._put.get(s, [])
@@ -152,23 +157,33 @@ class _Code:
         feeds = sorted(self._used & {name for s in shown for name in s.binds})
         is_unread = not own and re.search(r"(?m)^\s*[^#\s]", self.cells[cell]["source"])
         is_magic = any("run_cell_magic" in s.python for s in own)
-        is_doubtful = is_unread or is_magic or feeds or cell in self._finishing
-        if not is_doubtful or cell in self._private | self._given:
-            return ""
+        is_test = any(isinstance(s.node, ast.Assert) for s in shown)
+        is_doubtful = is_unread or is_magic or is_test or feeds or cell in self._finishing
+        if cell in self.with_blank and any(_may_solve(s.node) for s in shown):
+            return _ASK.format(cell, ", since it has more than a blank")
         why = f", since a solution or a declaration uses {', '.join(feeds)}" if feeds else ""
-        return (
-            f"Cell {cell} may give an answer away{why}. Tag it given to hand it out, or "
-            "solution to leave it out."
-        )
+        is_settled = cell in self._private | self._given
+        return _ASK.format(cell, why) if is_doubtful and not is_settled else ""
 
 
-def _is_own(statement: Statement, folder: Path) -> bool:
-    """True for an import of a module that lies beside the notebook."""
+def _is_private(statement: Statement, folder: Path, is_given: bool) -> bool:
+    """True for an import of the teacher's own module, unless it is given and has no exercise."""
     match statement.node:
         case ast.Import([ast.alias(module), *_]) | ast.ImportFrom(str(module)):
             top = folder / module.partition(".")[0]
-            return top.with_suffix(".py").exists() or (top.is_dir() and top.name != "helpers")
+            files = (
+                file for file in [top.with_suffix(".py"), *top.rglob("*.py")] if file.is_file()
+            )
+            declares = any(DECLARES.search(file.read_text(errors="replace")) for file in files)
+            return lies_in(folder, module) and (declares or not is_given)
     return False
+
+
+def _may_solve(node: ast.stmt) -> bool:
+    """True for a function with more in it than three dots, and for code in quotes."""
+    if isinstance(node, ast.FunctionDef):
+        return len(node.body) > 1 + bool(ast.get_docstring(node)) or not _is_blank(node)
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _is_blank(node: ast.stmt) -> bool:

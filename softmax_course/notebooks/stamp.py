@@ -6,13 +6,14 @@ It holds digests and no text: enough to tell whether the reader has changed a ce
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from softmax_course.notebooks.cells import Cell, checked, is_code, tags
+from softmax_course.notebooks.cells import Cell, Notebook, checked, is_code, tags
 
 KEY = "softmax_course"
 ANSWERS = ("exercise", "written-answer")
@@ -85,6 +86,14 @@ def released(lesson: str, solutions: bool) -> Stamp | None:
         return stamp
     cells = tuple(entry for entry in stamp.cells if entry.role != "solution")
     return replace(stamp, solutions=False, content=_released()[lesson]["handout"], cells=cells)
+
+
+def printed(notebook: Notebook) -> set[tuple[str, ...]]:
+    """The `lines` of each cell that a copy was made with, if its stamp can be read."""
+    with suppress(LaterFormat):
+        if stamp := Stamp.from_json(notebook["metadata"].get(KEY)):
+            return {entry.lines for entry in stamp.cells}
+    return set()
 
 
 def content(cells: list[Cell]) -> str:

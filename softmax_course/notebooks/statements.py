@@ -8,12 +8,15 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
 from softmax_course.notebooks import cells
 
+Names = dict[str, Any]  # a notebook's variables
 GIVEN = "<given"  # starts the file name of code that was handed out
+DECLARES = re.compile(r"\b(?:Code|Question)\(")  # in a module that holds solutions
 UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 _MEASURING = re.compile(r"(?m)^%%(?:time|timeit|prun|capture)\b.*|(?:^|(?<== ))%time +")
 _REPEATS = ast.For | ast.While | ast.FunctionDef | ast.Lambda | ast.ListComp | ast.GeneratorExp
@@ -33,7 +36,7 @@ class Statement:
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         return compile(ast.Module([self.node], []), name, "exec", flags, dont_inherit=True)
 
-    def run(self, names: dict[str, Any]) -> None:
+    def run(self, names: Names) -> None:
         if awaited := eval(self.code, names):
             import asyncio  # slow, and seldom needed
 
@@ -90,6 +93,12 @@ def row_of(code: Iterable[tuple[int, str]]) -> list[Statement]:
             if cells.checks(re.sub("#.*", "", source)):
                 raise ValueError(f"Cell {number} has a SyntaxError: {error}") from error
     return row
+
+
+def lies_in(folder: Path, module: str) -> bool:
+    """True for a module of a teacher's own. In a clone, `helpers` is still the course's."""
+    top = folder / module.partition(".")[0]
+    return top.with_suffix(".py").is_file() or (top.is_dir() and top.name != "helpers")
 
 
 def asked(row: list[Statement]) -> list[Asked]:

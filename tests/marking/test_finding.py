@@ -1,7 +1,11 @@
 """Every answer that is there is marked, and the last check counts."""
 
+import json
+
 import pytest
 
+from softmax_course.notebooks.cells import parse
+from softmax_course.notebooks.stamp import Stamp
 from tests.marking.handing_in import (
     CHECK_SOFTMAX,
     NAIVE_SOFTMAX,
@@ -11,6 +15,7 @@ from tests.marking.handing_in import (
     code,
     place,
     prose,
+    saved,
     without_checks,
 )
 from tests.marking.made_up import done, untouched
@@ -19,7 +24,12 @@ pytestmark = pytest.mark.usefixtures("in_process", "made_up_course")
 
 RIGHT, NAIVE = RIGHT_SOFTMAX + CHECK_SOFTMAX, NAIVE_SOFTMAX + CHECK_SOFTMAX
 BLANK = "def my_softmax(logits):\n    return ...\n" + CHECK_SOFTMAX
+WITH_HELPER = "def my_softmax(logits):\n    return helper(logits)\n" + CHECK_SOFTMAX
 TRYING = "try:\n    import absent\nexcept ImportError:\n    absent = None\n"
+
+
+def helper(function):
+    return function.replace("my_softmax", "helper") + "\n"
 
 
 def is_answer(cell):
@@ -169,10 +179,15 @@ def test_an_answer_that_nothing_ties_to_its_problem_goes_on_the_list(mark):
         ([code(NAIVE), code(RIGHT_SOFTMAX)], "is right"),
         ([code(RIGHT), code(NAIVE)], "is right"),
         ([code(NAIVE_SOFTMAX)], "no check"),
+        ([code(NAIVE), code("print(my_softmax(np.ones(2)))"), prose("Why not?")], None),
+        ([code(NAIVE), code(RIGHT_SOFTMAX.replace("my_", "better_"))], "another attempt"),
+        ([code(NAIVE), prose(RIGHT)], "another attempt"),
+        ([code(helper(NAIVE_SOFTMAX) + WITH_HELPER), code(helper(RIGHT_SOFTMAX))], "has run"),
+        ([code("max = 3"), code(BLANK.replace("...", "max(logits)"))], "hides the function"),
         ([code(RIGHT), code("def my_softmax(logits)\n    return 1")], "SyntaxError"),
-        ([code(BLANK), prose("Take the largest logit away first.")], "wrote in cell"),
+        ([code(BLANK), prose("Take the largest logit away first.")], "differs from the assignment"),
         ([code(NAIVE_SOFTMAX), code("import absent"), code(CHECK_SOFTMAX)], "'absent'"),
-        ([], "No cell was found"),
+        ([], "emptied or deleted"),
         ([code("from google.colab import drive\ndrive.mount('x')\n" + RIGHT)], "'google'"),
         ([code("from absent import f"), code(BLANK.replace("...", "f(logits)"))], "'absent'"),
         ([code(BLANK.replace("return ...", "import absent"))], "'absent'"),
@@ -188,6 +203,53 @@ def test_what_cannot_be_decided_goes_on_the_list_with_its_true_cause(cells, reas
     assert "softmax:raises" not in marked.reasons("*")  # a lack of ours is no mistake of theirs
     assert list(reasons) == ["softmax"] * bool(reason)
     assert (reason or "") in reasons.get("softmax", "") and "NameError" not in str(reasons)
+
+
+def test_an_answer_under_no_heading_or_finished_after_its_check_goes_on_the_list(mark):
+    blank = answer(answer(done("03"), "softmax_by_hand", "answer = ..."), "softmax", code(BLANK))
+    late = code(f"answer = [1 / 8, 2 / 8]\n{BY_HAND}"), code("answer.append(5 / 8)")
+    files = {
+        "ada.ipynb": [*blank, code(f"answer = {SHARES}")],
+        "bo.ipynb": [*blank, code(RIGHT_SOFTMAX.replace("my_", "own_"))],
+        "cy.ipynb": answer(done("03"), "softmax_by_hand", *late),
+    }
+    marked = mark(files)
+    listed = [list(marked.reasons(student)) for student in marked.rows]
+    assert listed == [["softmax_by_hand"], ["softmax"], ["softmax_by_hand"]]
+
+
+def test_an_answer_whose_helper_another_cell_overwrote_goes_on_the_list(mark):
+    cells = code("naive_softmax = 3"), code(BLANK.replace("...", "naive_softmax(logits)"))
+    assert list(mark(answer(done("03"), "softmax", *cells)).reasons()) == ["softmax"]
+
+
+def test_a_right_answer_in_a_cell_with_an_error_is_listed_and_holds_up_no_total(mark):
+    marked = mark(answer(done("03"), "softmax", code("import absent\n" + RIGHT)))
+    assert "'absent'" in marked.reasons()["softmax"] and "Total6 / 6" in marked.page().text
+
+
+def test_a_right_function_is_not_blamed_for_the_slips_of_those_that_use_it(mark):
+    cells = answer(done("03"), "logits_for", "my_logits = lambda p: my_softmax(p)")
+    marked = mark(answer(cells, "two_classes", "my_probability = lambda z: my_softmax(np.ones(1))"))
+    assert marked.lost() == ["logits_for", "two_classes"] and marked.reasons() == {}
+
+
+def test_what_a_copys_stamp_says_was_handed_out_is_not_the_students(mark):
+    earlier = [c | {"source": c["source"] + "\n\n# Old words."} for c in untouched("hw1")]
+    stamp = Stamp.of(parse(saved(earlier))["cells"], "homework/hw1.ipynb", True).to_json()
+    earlier[place(earlier, "check(")]["source"] = BLANK
+    files = {"ada": {"softmax_course": stamp}, "bo": {}}
+    marked = mark(
+        {f"{n}.ipynb": json.dumps({"cells": earlier, "metadata": m}) for n, m in files.items()},
+        "hw1",
+    )
+    assert list(marked.reasons()) == ["softmax"] and "Old words" not in marked.page().text
+    assert "Old words" in marked.page("bo").text
+
+
+def test_an_id_may_be_in_a_cells_metadata_as_colab_saves_it(mark):
+    cells = only_code(without_checks(done("03")))
+    assert mark([code(c["source"], metadata={"id": c["id"]}) for c in cells]).lost() == []
 
 
 def test_notes_and_scratch_work_are_not_attempts(mark):
@@ -308,11 +370,6 @@ def test_a_typo_in_the_first_cell_costs_nothing(mark):
 
 BY_HAND = 'check("softmax_by_hand", answer)'
 SHARES = "[1 / 8, 2 / 8, 5 / 8]"
-WITH_HELPER = "def my_softmax(logits):\n    return helper(logits)\n" + CHECK_SOFTMAX
-
-
-def helper(function):
-    return function.replace("my_softmax", "helper") + "\n"
 
 
 @pytest.mark.parametrize(

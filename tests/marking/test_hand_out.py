@@ -93,6 +93,10 @@ def test_the_copy_shows_nothing_runs_and_is_marked(top, hand_out, mark, tmp_path
         (["def f():\n    return 3", "a = f()\ncheck(rows, a)"], "Cell 2 may .* uses f"),
         (["a = [1]", "a.append(2)", "check(rows, a)"], "Cell 3 may give an answer away"),
         (["%%writefile x.py\nright = 3", "check(rows, 3)"], "Cell 2 may give"),
+        (["assert 3 == 3", "check(rows, 3)"], "Cell 2 may give"),
+        (["def f(o):\n    return o\n    return ...\ncheck(margin, f)"], "Cell 2 .* than a blank"),
+        (["a = ...\ndef mine():\n    return 3\ncheck(rows, a)"], "Cell 2 .* than a blank"),
+        (["a = ...\n'a = 3'\ncheck(rows, a)"], "Cell 2 .* than a blank"),
         (["right = = 3", "check(rows, 3)"], "Cell 2 may give"),
         (["print(secret([1, 2]))", "check(rows, 3)"], "Cell 2 needs secret, which is left out"),
     ],
@@ -104,7 +108,21 @@ def test_a_cell_that_may_be_part_of_a_solution_is_asked_about(sources, error, ha
     assert not (tmp_path / "copy.ipynb").exists()
     place = int(re.search(r"\d", error)[0]) - 1
     cells[place] = tagged(cells[place]["source"], "solution")
-    assert sources[place - 1] not in ["".join(cell["source"]) for cell in hand_out(cells)["cells"]]
+    copied = ["".join(cell["source"]) for cell in hand_out(cells)["cells"]]
+    assert sources[place - 1] not in copied and not re.search("return [o3]|= 3", str(copied))
+
+
+@pytest.mark.parametrize("text", ["Why? <!-- So. -->", "=== BEGIN MARK SCHEME ===\nSo."])
+def test_prose_that_hides_something_is_asked_about(text, hand_out):
+    with pytest.raises(SystemExit, match="Cell 2 may give an answer away"):
+        hand_out([code(IMPORTS + DECLARED + "check(rows, 3)"), prose(text)])
+
+
+def test_a_given_cell_imports_the_teachers_tools_but_not_the_declarations(hand_out, tmp_path):
+    write(tmp_path / "mine", {"tools.py": "n = 3"})
+    cells = [code(IMPORTS), tagged("import checks\nimport tools", "given")]
+    copy = str(hand_out([*cells, code("a = ...\ncheck(checks.rows, a)")]))
+    assert "import tools" in copy and "import checks" not in copy
 
 
 def test_faulty_code_to_mend_is_handed_out_if_it_is_tagged_and_no_file_is_overwritten(hand_out):
@@ -126,7 +144,7 @@ def test_a_copy_that_comes_back_untouched_raises_no_doubt(hand_out, mark, tmp_pa
 def test_a_fold_is_asked_about_and_comments_beside_a_blank_stay_only_if_given(hand_out, capsys):
     blank = code("def f(o):\n    return ...\n    # return o\ncheck(margin, f)")
     fold = "<details><summary>Solution</summary>o</details>"
-    with pytest.raises(SystemExit, match="Cell 3 has a fold"):
+    with pytest.raises(SystemExit, match="Cell 3 may .* has <details"):
         hand_out([code(IMPORTS + DECLARED), blank, prose(fold)])
     assert "return o" not in str(hand_out([code(IMPORTS + DECLARED), blank]))
     assert re.search("comments were left out.*: 2\n", capsys.readouterr().out)

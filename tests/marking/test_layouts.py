@@ -154,6 +154,12 @@ def test_of_two_files_the_later_counts_and_the_other_is_named(mark, tmp_path):
     assert choice in marked.note() and choice in marked.teachers.text
 
 
+def test_blackboards_attempts_are_told_apart_by_their_times(mark):
+    attempts = {"03": WRONG, "04": ONE}
+    marked = mark({f"HW_ada_attempt_2026-10-{d}-14-02-11_a.ipynb": c for d, c in attempts.items()})
+    assert marked.totals == {"ada": 1} and "and not 2026-10-03-14-02-11_a.ipynb" in marked.note()
+
+
 def test_the_file_that_an_update_kept_counts_only_if_no_other_has_an_answer(mark):
     new = {"ada": ONE, "bo": untouched("03")}
     files = {f"{student}/03_softmax.ipynb": cells for student, cells in new.items()}

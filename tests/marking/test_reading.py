@@ -93,9 +93,10 @@ def written(tmp_path):
     assignment = set_as(
         *("[written]### Why?", "[written-answer]**Answer**", "## Next"),
         *("<details><summary>Hint</summary>Ours.</details>", "> x = ...\ncheck('softmax', x)"),
+        "## End",
         folder=tmp_path,
     )
-    question, label, heading, hint, _ = assignment.cells
+    question, label, _, hint, _, heading = assignment.cells
 
     def written(*cells, after=()):
         handed_in = [question, label, *cells, hint, heading, *after]
@@ -125,12 +126,13 @@ def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_loo
     for source in [
         "# Q1 no",
         "print('No.')",
+        "for row in P:\n    row /= 2",
         "no as the order stays so",
         "x = 1\n# " + "Because. " * 9,
     ]:
         found = written(after=[Cell(7, True, source)])
         assert "cell 5" in found.doubt and found.evidence == source.strip()
-    assert written(after=[Cell(7, True, "for row in P:\n    row /= 2")]).doubt == ""
+    assert written(after=[Cell(7, True, "import os\n\nfrom math import e")]).doubt == ""
     half = Cell(5, False, "(a) No.")
     assert "cell 6" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
     assert written(half, after=[Cell(7, True, "y = 1")]).doubt == ""

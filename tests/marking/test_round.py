@@ -159,6 +159,7 @@ def test_names_that_a_spreadsheet_would_ruin_are_guarded(run):
         ("*,softmax,-1,", "Row 2: .*cannot be worth"),
         ("ada,softmax,01-May,\nbo,softmax,nan,", "Row 2: '01-May' is no number.*\nRow 3"),
         ("ada,softmax,1,5,", "Row 2: its cells do not fit"),
+        ("ada,softmax,1,5", "Row 2: its cells do not fit"),
         ("ada,softmax,1,Good, but", "Row 2: its cells do not fit"),
         ("ada,softmax,1,\nAda,softmax,0,", "Row 3: row 2 has other points"),
         ('ada,softmax,1,"Good\nbo,softmax,1,', "row 2 of .* quotation mark"),
@@ -180,12 +181,12 @@ def test_an_answer_that_changed_under_a_mark_is_reported_until_the_row_is_edited
     run()
     again, rows = CLASS | {"bo.ipynb": "other slip/"}, HEADER + "ada,written_2,2,\nbo,softmax,0.5,"
     marked = run(again, review=rows + "\n")
-    assert "bo, softmax: The answer has changed" in capsys.readouterr().out
+    assert "bo, softmax: The work has changed" in capsys.readouterr().out
     assert "has changed" in marked.note("bo") and "has changed" in marked.teachers.text
     assert totals(marked)["bo"] == 0.5 and marked.note() == ""
     assert "has changed" in run(again).note("bo")
     assert run(again, review=rows + "Seen again\n").note("bo") == ""
-    assert "written_2: The answer has changed" in run({"ada.ipynb": "right/Other."}).note()
+    assert "written_2: The work has changed" in run({"ada.ipynb": "right/Other."}).note()
 
 
 def test_one_student_is_marked_again_and_the_others_stay(run):
@@ -316,9 +317,39 @@ def test_an_export_is_filled_by_id_and_is_otherwise_the_same(
     said = capsys.readouterr().out
     absent = next(line for line in said.splitlines() if line.startswith("No submission"))
     assert "Cy" in absent and ";" not in absent and "as they were: bo\n" in said
-    assert "more than one: di\n" in said and "out of 3 points" in said
+    assert "use --afresh: di\n" in said and "out of 3 points.\nBut it is out of 10" in said
+    assert "Replaced: li (11), 9 by 1\n" in said
     run(files)
     assert "gradebook.csv is from an earlier run" in capsys.readouterr().out
+
+
+def test_an_excused_student_stays_so_and_late_work_is_matched_by_its_files_name(run, tmp_path):
+    path = write(tmp_path, {"export.csv": CANVAS.format("", "")}) / "export.csv"
+    run({"bo_13_900_a.ipynb": "right/"})
+    rows = table(run({"15.ipynb": "right/"}, "--gradebook", path).folder / "gradebook.csv")
+    assert [row[5] for row in rows[4:]] == ["EX", "1"]
+    for column in ("1", "hw1 Current Score"):
+        with pytest.raises(SystemExit, match="which column"):
+            run({"15.ipynb": "right/"}, "--gradebook", path, "--column", column)
+
+
+@pytest.mark.parametrize(
+    ("roster", "half"),
+    [('name,hw1,a\nbo,,"2,0"', "0,5"), ("name;hw1;a\nbo;;2.0", "0.5"), ("name;hw1\nbo;", "0,5")],
+)
+def test_a_total_has_the_gradebooks_own_decimal_sign(roster, half, run, tmp_path):
+    path = write(tmp_path, {"roster.csv": roster}) / "roster.csv"
+    out = run(CLASS, "--gradebook", path, review=HEADER + "bo,softmax,0.5,").folder
+    assert table(out / "gradebook.csv", roster[4])[1][1] == half
+
+
+def test_a_late_notebook_must_say_whose_it_is(run, mark, tmp_path):
+    folder = write(tmp_path / "bo_5_assignsubmission_file", {"hw1.ipynb": "slip/"})
+    for _ in range(2):
+        assert totals(mark(folder / "hw1.ipynb", "hw1")) == {"hw1": 0}
+    with pytest.raises(SystemExit, match="whose is"):
+        run({"hw1.ipynb": "right/"})
+    assert totals(mark(folder, "hw1")) == {"bo": 0, "hw1": 0}
 
 
 def test_a_roster_is_matched_by_its_best_column_and_may_get_a_new_one(run, tmp_path):
@@ -337,7 +368,7 @@ def test_a_student_whom_two_columns_put_in_different_rows_gets_neither(run, tmp_
     path = write(tmp_path, {"roster.csv": "no,number,hw1\n1,2,\n2,1,\n3,3,\n"}) / "roster.csv"
     out = run({"1.ipynb": "right/", "3.ipynb": "right/"}, "--gradebook", path).folder
     assert [row[2] for row in table(out / "gradebook.csv")] == ["hw1", "", "", "1"]
-    assert "more than one: 1\n" in capsys.readouterr().out
+    assert "use --afresh: 1\n" in capsys.readouterr().out
 
 
 def test_two_columns_that_may_be_this_assignments_are_asked_about(run, tmp_path):

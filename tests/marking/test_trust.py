@@ -171,4 +171,4 @@ def test_a_copy_that_asks_a_retired_exercise_gets_no_silent_zero(mark):
     at = place(cells, 'check("nudge_each"')
     cells[at] = code('def my_slope(f, x, h):\n    return 0\n\n\ncheck("slope", my_slope)')
     marked = mark(bare([cell for cell in cells if cell["cell_type"] == "code"]), "05")
-    assert marked.lost() == ["nudge_each"] and "another release" in marked.note()
+    assert marked.lost() == ["nudge_each"] == list(marked.reasons())
