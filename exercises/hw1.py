@@ -378,7 +378,7 @@ MERGED_CLASSES = Code(
         Mistake(
             "not_normalised",
             "These would serve as logits for the groups, but their exponentials do not add up to "
-            "1. The denominator of softmax is missing.",
+            "1. The denominator of softmax is missing or wrong.",
             lambda O, groups: _by_group(np.logaddexp.reduce, O, groups),
             lambda got, want, O, groups: np.allclose(log_softmax(got), want),
         ),
@@ -467,8 +467,8 @@ WANTED_ENTROPY = Code(
         ),
         Mistake(
             "at_the_edge",
-            "T is at an edge of the range. Does your entropy rise with T, as it does when the "
-            "logits are divided by T? When it is too low, does the search move to a higher T?",
+            "T is at or past an edge of the range. Does your entropy rise with T, as it does when "
+            "the logits are divided by T? When it is too low, does the search move to a higher T?",
             lambda o, wanted: _temperature(o, -wanted),
             lambda got, want, o, wanted: np.ptp(o) < 100 and not 0.0102 < abs(got) < 98,
         ),

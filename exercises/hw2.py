@@ -43,12 +43,12 @@ STEP_BY_HAND = Question(
             [-0.2 / 3, 0.4 / 3, -0.2 / 3],
         ),
         Mistake("uphill", says.UPHILL, [0.4, -0.8, 0.4]),
-        Mistake("counts_from_one", says.COUNTS_FROM_ONE, [0.8, -0.4, -0.4]),
+        Mistake("counts_from_one", says.FIRST_CLASS, [0.8, -0.4, -0.4]),
         Mistake("no_rate", "That is what a rate of 1 gives. Multiply by the rate.", [-2, 4, -2]),
         Mistake(
             "no_softmax",
-            "You took the starting probabilities to be 0. The logits are 0, so what does softmax "
-            "give?",
+            "That is the result for starting probabilities of 0. The logits are 0, so what does "
+            "softmax give?",
             [0, 1.2, 0],
         ),
         Mistake(

@@ -8,6 +8,8 @@ import numpy as np
 from helpers.exercises import Case, Code, Mistake, Question
 from helpers.model import accuracy, cross_entropy, softmax
 
+from . import messages as says
+
 _rng = np.random.default_rng(3)
 
 
@@ -62,8 +64,8 @@ TEMPERATURE_SCALING = Code(
         ),
         Mistake(
             "softmax_twice",
-            "Your choice comes from a loss with softmax applied twice. cross_entropy takes logits, "
-            "not probabilities.",
+            "A loss with softmax applied twice makes the same choice. Is yours the cross-entropy, "
+            "and is it given logits?",
             partial(_calibrate, loss=lambda O, y: cross_entropy(softmax(O), y)),
         ),
         Mistake(
@@ -164,8 +166,8 @@ EARLY_STOPPING = Code(
         ),
         Mistake(
             "previous_epoch",
-            "You compare each loss with the one just before it. An improvement must beat the best "
-            "loss so far.",
+            "It stops where it would if each loss were compared with the one just before it. An "
+            "improvement must beat the best loss so far.",
             _stop_on_rises,
             lambda got, want, losses, patience: (
                 want[1] < got[1] == _stop_on_rises(losses, patience)[1]
@@ -218,7 +220,7 @@ EARLY_STOPPING = Code(
     parts=("best_epoch", "last_epoch"),
 )
 
-_FROM_ALL = "You took 10% of all the garments as false alarms. Only good garments can raise one."
+_FROM_ALL = "That fits false alarms from 10% of all the garments. Only good ones can raise one."
 RARE_PRECISION = Question(
     "rare_precision",
     "Precision when a class is rare",
@@ -260,6 +262,7 @@ RARE_PRECISION = Question(
         Mistake(
             "not_divided", "Those are the true alarms. Divide by all the alarms.", [0.4, 0.032]
         ),
+        *(Mistake("percentage", says.PERCENTAGES, [x, 25]) for x in (800 / 9, 88.9, 89)),
         Mistake("alarms_from_all", _FROM_ALL, [0.8 / 0.9, 32 / 132]),
         Mistake("alarms_from_all", _FROM_ALL, [0.4 / 0.5, 32 / 132]),
     ],
@@ -297,7 +300,7 @@ ALARM_THRESHOLD = Code(
         ),
         Mistake(
             "recall_above",
-            "You ask for a recall above the wanted one. An equal recall is enough.",
+            "Your threshold is too low when a recall equals the wanted one. Equal is enough.",
             lambda s, y, wanted: _with_precision(s, y, _cut(s, y, wanted + 1e-9)),
         ),
         Mistake(
@@ -386,7 +389,7 @@ SETTLED_WEIGHT = Question(
         ),
         Mistake(
             "p_for_error",
-            "w is right. The slope of the loss depends on the error, 1 - p, and you used p itself.",
+            "w is right, but λ is too large. Does the slope of your loss use the error, 1 - p?",
             [_W, 0.8 / _W],
         ),
         Mistake(

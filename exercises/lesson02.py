@@ -14,16 +14,18 @@ SCORE_BY_HAND = Question(
             "no_bias", "That is the sum of the four products. The bias is still to be added.", -1.3
         ),
         Mistake(
-            "bias_subtracted", "The chicken's own bias is added, with the sign that it has.", -1.8
+            "bias_subtracted",
+            "That is the score with a bias of the opposite sign. Add the chicken's own.",
+            -1.8,
         ),
-        Mistake("bias_repeated", "The bias is added once, not to each of the products.", 0.7),
+        Mistake("bias_repeated", "That is the score with the bias added four times.", 0.7),
         *(
-            Mistake("one_sign", "One product has the wrong sign. Check each weight's sign.", score)
+            Mistake("one_sign", "That is the score with one product's sign reversed.", score)
             for score in (1.0, -0.4, -2.0)
         ),
         Mistake(
             "signs_dropped",
-            "A negative weight counts against the class, so its product keeps the minus sign.",
+            "That is the score with no minus signs. A negative weight counts against its class.",
             3.0,
         ),
         Mistake("other_class", "That is another animal's score. Use the last column.", 1.8),
@@ -58,7 +60,7 @@ LINEAR = Code(
         ),
         Mistake(
             "weights_transposed",
-            "W already has one column for each class, so it needs no transpose.",
+            "W is read with its rows and columns swapped. It has one column for each class.",
             lambda X, W, b: X @ W.T + b,
         ),
         Mistake(

@@ -35,7 +35,7 @@ SOFTMAX_BY_HAND = Question(
     [
         Mistake(
             "exp_of_zero",
-            "exp(0) is 1, not 0. A logit of zero still gets a share.",
+            "The last two are shares of a total that leaves out exp(0), which is 1, not 0.",
             [0, 2 / 7, 5 / 7],
             lambda got, right: np.allclose(got[1:], [2 / 7, 5 / 7], atol=0.006),
         ),
@@ -47,9 +47,12 @@ SOFTMAX_BY_HAND = Question(
         ),
         Mistake(
             "no_exp",
-            "You divided the logits by their sum. Exponentiate first.",
+            "Those are the logits divided by their sum. Softmax divides their exponentials.",
             np.log([1, 2, 5]) / np.log(10),
         ),
+        Mistake("percentage", says.PERCENTAGES, [12.5, 25, 62.5]),
+        Mistake("wrong_log", says.WRONG_LOG, softmax(np.log10([1, 2, 5]))),
+        Mistake("wrong_log", says.WRONG_LOG, softmax(np.log2([1, 2, 5]))),
     ],
 )
 
@@ -76,7 +79,7 @@ TWO_CLASSES = Code(
         ),
         Mistake(
             "no_brackets",
-            "The division came before the addition. The whole denominator needs brackets.",
+            "That is one over the right value. Are there brackets round the whole denominator?",
             lambda gap: 1 + np.exp(-gap),
         ),
     ],
@@ -174,11 +177,6 @@ SOFTMAX = Code(
             lambda got, want, o: np.allclose(got, np.exp(o)),
         ),
         Mistake(
-            "log_probabilities",
-            "These are the logarithms of the probabilities.",
-            lambda o: np.log(softmax(o)),
-        ),
-        Mistake(
             "sigmoid",
             "Each logit was squashed by itself, so the classes do not compete and a row does not "
             "add up to 1.",
@@ -237,8 +235,8 @@ LOGITS_FOR = Code(
     [
         Mistake(
             "not_centred",
-            "Softmax does turn these into p, but they do not add up to 0. You are still free to "
-            "shift them all by the same amount.",
+            "Softmax does turn these into p, but they do not add up to 0. Which one number, taken "
+            "from every logit, would make them do so?",
             lambda p: np.log(p),
             lambda got, want, p: got.shape == p.shape and np.allclose(softmax(got), p),
         ),

@@ -37,10 +37,12 @@ STARTING_LOSS = Question(
             -np.log(10),
         ),
         Mistake(
-            "weighted", "The true class's surprise has a weight of 1, not 0.1.", np.log(10) / 10
+            "weighted", "The true class's surprise counts in full, not times 0.1.", np.log(10) / 10
         ),
         Mistake("summed", "Only the true class counts, and the loss is a mean.", 10 * np.log(10)),
+        Mistake("error_rate", "That is the chance of a wrong guess. The loss is a logarithm.", 0.9),
         Mistake("wrong_log", says.WRONG_LOG, 1),
+        Mistake("wrong_log", says.WRONG_LOG, -1),
         Mistake("wrong_log", says.WRONG_LOG, np.log2(10)),
         Mistake(
             "zero_logits",

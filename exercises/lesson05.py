@@ -73,7 +73,7 @@ LOGIT_GRADIENT = Question(
             [0, -1, 0],
         ),
         Mistake("all_lowered", "Only the true class has 1 taken from it.", [-0.3, -0.8, -0.9]),
-        Mistake("counts_from_one", says.COUNTS_FROM_ONE, [-0.3, 0.2, 0.1]),
+        Mistake("counts_from_one", says.FIRST_CLASS, [-0.3, 0.2, 0.1]),
     ],
 )
 

@@ -89,6 +89,13 @@ def _frozen_bias(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -
     return W, b
 
 
+def _late_bias(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -> tuple[Any, Any]:
+    for rows in batches:
+        W = _epoch(X, labels, W, b, [rows], lr)[0]
+        b = _epoch(X, labels, W, b, [rows], lr)[1]
+    return W, b
+
+
 def _divides_twice(X: Any, labels: Any, W: Any, b: Any, batches: Any, lr: float) -> tuple[Any, Any]:
     for rows in batches:
         W, b = _epoch(X, labels, W, b, [rows], lr / len(rows))
@@ -144,6 +151,11 @@ ONE_EPOCH = Code(
         ),
         Mistake(
             "uphill", says.UPHILL, lambda X, y, W, b, batches, lr: _epoch(X, y, W, b, batches, -lr)
+        ),
+        Mistake(
+            "late_bias",
+            "db was taken after W had moved. Take both gradients, then both steps.",
+            _late_bias,
         ),
         Mistake("divided_twice", says.DIVIDED_TWICE, _divides_twice),
     ],

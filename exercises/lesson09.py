@@ -68,7 +68,9 @@ SHIFT_RIGHT = Code(
             "wrong_axis",
             "Pixels moved to another row. Columns are the last axis.",
             lambda x, k: _shift_right(x.swapaxes(1, 2), k).swapaxes(1, 2),
-            lambda got, want, x, k: x.shape[1] == 1 or not np.isin(got[0, 1], [0, *x[0, 1]]).all(),
+            lambda got, want, x, k: (
+                x.shape[1] == 1 or bool({*got[0, 1]} & {*x.flat} - {0, *x[0, 1]})
+            ),
         ),
         Mistake(
             "not_moved",

@@ -165,6 +165,11 @@ REPORT = Code(
             lambda v, t: v.max(),
         ),
         Mistake(
+            "roles_swapped",
+            "The test accuracies choose and validation is reported. It should be the other way.",
+            lambda v, t: v[t.argmax()],
+        ),
+        Mistake(
             "position_not_value",
             "That is the number of the chosen model. Return its test accuracy.",
             lambda v, t: v.argmax(),

@@ -9,6 +9,7 @@ FOLD_MEAN = Code(
     [
         Case([[1.0, 2.0], [3.0, 5.0]], [1.0, -1.0], [0.5, 2.0]),
         Case([[1.0, 0.0, 2.0], [4.0, 1.0, -1.0]], [0.0, 1.0, 2.0], [0.2, 0.4]),
+        Case([[1.0, -2.0], [0.5, 3.0], [2.0, 1.0]], [0.5, 2.0], [0.3, 0.1, 0.7]),
     ],
     [
         Mistake(
@@ -125,7 +126,7 @@ SETTLED_VELOCITY = Question(
         *(
             Mistake(
                 "too_few_steps",
-                "Those are the sizes before they have settled. Go on for many more steps.",
+                "Those are the sizes after only some steps. Which size does a further step keep?",
                 [(1 - 0.9**t) / 0.1, (1 - (-0.9) ** t) / 1.9],
             )
             for t in (2, 3, 4, 5, 10, 15, 20, 25, 30, 40, 50)

@@ -21,6 +21,7 @@ DIVIDED_TWICE = "You divided by the batch size twice. A mean has already divided
 ERROR_RATE = "You counted the predictions that are wrong."
 EVERY_ROW_EVERY_LABEL = "Every row was scored against every label. Pair row i with labels[i] alone."
 EXAMPLE_SKIPPED = "One example is left out. Check where your loop starts and ends."
+FIRST_CLASS = "That makes the first class the true one. Check the label: classes count from 0."
 HALF_SHIFTED = (
     "The shift was applied in one term and not in the other. Unlike softmax, the log of the sum "
     "moves with the shift."
@@ -43,7 +44,7 @@ MISSING_KEEPDIMS = (
 )
 NEIGHBOURING_CLASS = "You read the class next to the true one. Labels count from 0, as columns do."
 NO_EXP = "You divided the logits by their sum without exponentiating them."
-NO_SHIFT = "exp overflows on large logits. Shift each row first, as in softmax."
+NO_SHIFT = "exp overflows on large logits. Is each row shifted first, wherever exp is used?"
 NO_SOFTMAX = "The logits were used as if they were already probabilities or log-probabilities."
 ONE_EXAMPLE = "Only one example of the batch was counted."
 ONE_SHIFT_FOR_ALL = (
@@ -51,12 +52,13 @@ ONE_SHIFT_FOR_ALL = (
     "its own shift."
 )
 ORDER_IGNORED = "The rows are in their original order, so the shuffle is lost."
+PERCENTAGES = "Those are percentages. Give fractions from 0 to 1."
 SIZE_NOT_VALUE = (
     "You took the score that is largest in size. A large negative score counts against its class."
 )
 SLICE_END = "Each slice ends in the wrong place. It should end batch_size rows after its own start."
 SOFTMAX_TWICE = "This is the softmax of the probabilities: softmax was applied twice."
-UPHILL = "The gradient points uphill, and you followed it. Step the other way."
+UPHILL = "The step goes uphill. Check the gradient's sign, and that the step subtracts it."
 WHOLE_ARRAY = "Softmax divided by the total of the whole batch. Each row needs its own total."
 WHOLE_COLUMNS = (
     "Every row got the 1s of all the labels. That happens with [:, labels], which picks whole "
