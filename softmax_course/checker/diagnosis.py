@@ -20,7 +20,7 @@ from softmax_course.checker.trials import (
     shows,
     variations,
 )
-from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
+from softmax_course.checker.values import describe, is_numeric, numbers, same
 from softmax_course.language import tr
 
 # Changes that may make up for a slip elsewhere
@@ -74,7 +74,8 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     yield from _repairs(copies[0], trials)
     yield from _two_slips(exercise, trials, *names[:1])
     yield from _like_in_first_part(exercise, trials)
-    yield from _part_repairs(exercise, list(copies[1]), trials)
+    yield from _part_repairs(exercise, tried := list(copies[1]), trials)
+    yield from _near_repairs(tried, trials, *names[:1])
     if is_numeric(got) and not is_numeric(got, finite=True):
         error = attempt(answer, failure.case.arguments, faults="raise").value
         if isinstance(error, FloatingPointError) and (cause := errors.misfit(error)):
@@ -85,9 +86,6 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
         yield errors.misfit(got) or Finding("raises", tr("Your function raised an error."))
     if not is_numeric(got):
         yield Finding("not_numbers", tr("The result should hold only numbers."))
-    if isinstance(failure.want, tuple | list) and not has_parts(got, len(failure.want)):
-        text = tr("Here the result should have {} parts.").format(len(failure.want))
-        yield Finding("wrong_parts", text)
     for found in behaviour.wrong_shape(parts):
         yield found._replace(text=f"{subject} {found.text}")
     if not is_numeric(got, finite=True):
@@ -99,12 +97,10 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     yield Finding(None, f"{right} {text}".strip())  # a wrong part may be so because of another
 
 
-def _repairs(copies: Iterable[Copy], trials: list[Trial], part: str = "") -> Iterator[Finding]:
-    text = tr("One small change, at the place shown below, makes this result right.")
-    if part:
-        text = tr("One small change, at the place shown below, makes your {} right.").format(part)
+def _repairs(copies: Iterable[Copy], trials: list[Trial], text: str = "") -> Iterator[Finding]:
+    text = text or tr("A small change to the code shown below makes this result right.")
     for copy in (copy for copy in copies if copy.mends(trials)):
-        yield Finding(copy.id, f"{text} {copy.question}\n{copy.place}")
+        yield Finding(copy.id, f"{text} {copy.question}\n{copy.places()}")
 
 
 def _part_repairs(exercise: Code, copies: list[Copy], trials: list[Trial]) -> Iterator[Finding]:
@@ -112,7 +108,21 @@ def _part_repairs(exercise: Code, copies: list[Copy], trials: list[Trial]) -> It
     for i, part in enumerate(_split(trials)[: len(exercise.parts)]):
         if not part[0].right and (i == 0 or np.iterable(part[0].want)):
             picked = (copy._replace(on=partial(_part, copy.on, i)) for copy in copies)
-            yield from _repairs(picked, part, exercise.parts[i])
+            text = tr("A small change to the code shown below makes your {} right.")
+            yield from _repairs(picked, part, text.format(exercise.parts[i]))
+
+
+def _near_repairs(copies: list[Copy], trials: list[Trial], first: str = "") -> Iterator[Finding]:
+    """Of two slips, a change mends one, and the other is a sign or a size."""
+    sign = tr("After a small change to the code shown below, only the sign is still wrong.")
+    size = tr("After a small change to the code shown below, it is out only by a factor of {}.")
+    for text, spoil in [
+        (sign, lambda want, *_: -want),
+        (size.format(f"len({first})"), lambda want, x, *_: want * len(x)),
+        (size.format(f"len({first})"), lambda want, x, *_: want / len(x)),
+    ]:
+        spoilt = [t._replace(want=_each(spoil, t.want, t.case)) for t in trials]
+        yield from _repairs((copy for copy in copies if copy.id not in _ADDING), spoilt, text)
 
 
 def _part(function: Function, i: int, *arguments: Any) -> Any:

@@ -91,24 +91,13 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
             ),
         ),
         ("caret", r"bitwise_xor|for \^", tr("In Python, ^ is not a power. Write **.")),
-        (
-            "not_called",
-            _UNCALLED,
-            tr(
-                "A function is used as if it were a value. To call it, put round brackets after it."
-            ),
-        ),
+        ("not_called", _UNCALLED, tr("A function here lacks the round brackets that call it.")),
         (
             "none_used",
             "NoneType",
             tr("A value here is None, as append, sort and a function with no return give."),
         ),
         ("no_attribute", r"'([\w.]+)'.* no attribute '(\w+)'", tr("{0} has nothing called {1}.")),
-        (
-            "list_for_array",
-            r"multiply sequence|operand type.*'(?:list|tuple)'|list indices .* not tuple",
-            tr("A list or a tuple is used as if it were a numpy array."),
-        ),
         (
             "one_number_only",
             r"arrays can be converted to Python scalars",
@@ -159,11 +148,6 @@ def misfit(error: BaseException) -> Finding | None:
         ),
         ("shapes_differ", r"broadcast|inhomog", tr("Two values met whose shapes do not fit.")),
         ("mask_length", "boolean index did", tr("A mask and its array differ in length.")),
-        (
-            "not_an_integer",
-            r"interpreted as an integer|are valid indices|indices must be|to a scalar index",
-            tr("An index, a size or a range got something that is not a whole number."),
-        ),
     )
 
 

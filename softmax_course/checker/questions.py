@@ -45,8 +45,9 @@ def fault(question: Question, answer: Any) -> Finding | None:
         for mistake in question.mistakes if name in (None, "wrong_entry") else []:
             if shows(mistake, readings[0], right):
                 return likeness(mistake)
-            # One number is too easily like another, so only a list is searched for two slips.
-            if name is None and len(right) > 1 and is_given(-np.ravel(mistake.example)):
+            # One round number is too easily like another to be searched for two slips.
+            is_rare = len(right) > 1 or np.any(np.round(mistake.example, 2) != mistake.example)
+            if name is None and is_rare and is_given(-np.ravel(mistake.example)):
                 return likeness(mistake, negated())
     elif readings[0]:
         name, text = None, tr("That is not the right option.")
@@ -127,8 +128,6 @@ def _numeric_fault(readings: list[np.ndarray], right: np.ndarray) -> tuple[str |
         return "rounded", tr("That is right to one decimal. Give two.")
     if _agree(given, right, 4).all():
         return "rounded", tr("That is close, but not close enough.")
-    if _close(given / 100, right):
-        return "wrong_scale", tr("The scale is wrong. Is this a percentage?")
     if (agrees := _agree(given, right)).any():
         marked = ", ".join(np.where(agrees, list(map(describe, given)), "?"))
         text = tr("Only the entries marked ? are wrong: [{}].").format(marked)

@@ -5,7 +5,6 @@ The learner is told where, and seldom what.
 """
 
 import ast
-import copy
 import inspect
 import re
 import textwrap
@@ -24,7 +23,7 @@ from softmax_course.checker.behaviour import measures
 from softmax_course.checker.kinds import Case
 from softmax_course.checker.running import COPY, Function, attempt, for_a_while
 from softmax_course.checker.trials import Finding, Trial
-from softmax_course.checker.values import same
+from softmax_course.checker.values import numbers, same
 from softmax_course.language import tr
 
 _Edit = Callable[[Any], Iterable[Any]]
@@ -44,7 +43,7 @@ class Copy(NamedTuple):
 
     id: str
     question: str
-    place: str
+    places: Callable[[], str]
     on: Callable[[Case], Any]
 
     def mends(self, trials: Iterable[Trial]) -> bool:
@@ -126,7 +125,7 @@ def fixed_values(answer: Function, trials: list[Trial], names: list[str]) -> Ite
         changed = _changed(definition, {n: slots[t] for n, t in texts.items() if t in slots})
         # Each value is taken on entry, since the function may go on to reuse an argument's name.
         changed.body[:0] = ast.parse(f"_needed = [{', '.join(swaps.values())}{more}]").body
-        return Copy("", "", "", _runner(changed, answer)).mends(trials)
+        return Copy("", "", str, _runner(changed, answer)).mends(trials)
 
     variable = tr("Your function reads the notebook's {}, which is not one of its arguments.")
     number = tr("The number {} is written into your function, and does not suit every input.")
@@ -174,16 +173,22 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
     written = Counter(filter(None, map(_written, ast.walk(_definition(answer) or ast.Pass()))))
     # A variable that is written twice may be a list, which could double at each turn of a loop.
     once = [name for name, count in written.items() if count == 1]
+    got, want = numbers(trials[0].got), numbers(trials[0].want)
+    ratio = 1.0 if got is None or want is None else abs(got).sum() / abs(want).sum()
     kinds: list[_Kind] = [
         ("truncated", tr("Are fractions cut off here?"), _fractions),
         ("wrong_indent", tr("Does this line belong inside the loop, or outside it?"), _moves),
         ("ends_loop", tr("Should this end the loop, or only skip one turn?"), _skipping),
         ("wrong_start", tr("Is this the right value to start from?"), _start),
-        ("overwritten", tr("Should this replace the old value, or add to it?"), _adding),
+        ("overwritten", tr("Should this replace the old value, or act as += or -= does?"), _adding),
         ("missing_keepdims", tr("Should the axis be kept, with keepdims?"), _keepdims),
         ("wrong_axis", tr("Which axis should this run along?"), _axis),
         ("wrong_function", tr("Is this the function that you need?"), _function),
-        ("no_brackets", tr("In which order are these operations done?"), _brackets),
+        (
+            "no_brackets",
+            tr("In which order is this done? Check its brackets and signs."),
+            _brackets,
+        ),
         ("off_by_one", tr("Is a number here out by one?"), _by_one),
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_rows", tr("Which rows does this pick, and which should it?"), _rows),
@@ -191,6 +196,7 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("wrong_size", tr("Does this count the right thing?"), partial(_size, sizes)),
         ("extra_step", tr("Is every step here needed?"), _shorter),
+        ("wrong_number", tr("Is this the right number?"), partial(_number, ratio)),
         ("wrong_index", tr("Is this the right index?"), partial(_index, list(written))),
         ("missing_factor", tr("Is a factor missing here?"), partial(_factor, once)),
         ("missing_step", tr("Does this have the shape that you need?"), partial(_longer, _TURNS)),
@@ -214,13 +220,25 @@ def _copies(answer: Function, kinds: list[_Kind]) -> Iterator[Copy]:
         twins[re.sub(r"[^\W\d]\w*", "_", texts[node]), "but for names"].append(node)
     groups = dict.fromkeys([*zip(texts), *map(tuple, twins.values())])
     for (name, question, edit), nodes in product(kinds, groups):
-        for edits in zip(*(edit(copy.copy(node)) for node in nodes), strict=False):
-            changes: dict[Any, Any] = {}
-            for old, new in zip(nodes, edits, strict=True):
-                changes |= new if isinstance(new, dict) else {old: new}
-            at = next(iter(changes))
-            place = tr("look at:  {}   (line {})").format(texts[at].split("\n")[0], at.lineno)
-            yield Copy(name, question, place, _runner(_changed(definition, changes), answer))
+        for edits in zip(*map(edit, nodes), strict=False):
+            pairs = zip(nodes, edits, strict=True)
+            parts = [new if isinstance(new, dict) else {old: new} for old, new in pairs]
+            changes = {old: new for part in parts for old, new in part.items()}
+            shown = {next(iter(part)) for part in parts} | {k for k in changes if changes[k] == []}
+            places = partial(_places, definition, shown)
+            yield Copy(name, question, places, _runner(_changed(definition, changes), answer))
+
+
+def _places(definition: ast.FunctionDef, nodes: set[Any]) -> str:
+    """A line for each. Code that occurs twice on its line is marked in that line."""
+    lines = []
+    for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
+        text = ast.unparse(node).split("\n")[0]
+        marked = ast.unparse(_changed(definition, {node: ast.Name(f"«{text}»")})).split("\n")
+        line = next((line.strip() for line in marked if f"«{text}»" in line), "")
+        text = line if isinstance(node, ast.expr) and line.count(text) > 1 else text
+        lines.append(tr("look at:  {}   (line {})").format(text, node.lineno))
+    return "\n".join(lines)
 
 
 def _others(names: list[str], written: Iterable[str], node: Any) -> Iterable[Any]:
@@ -273,7 +291,7 @@ def _moves(node: Any) -> Iterator[dict[Any, Any]]:
             first, last = loop.body[0], loop.body[-1]
             for n in (1, 2):
                 out, after = loop.body[-n:], block[i + 1 : i + 1 + n]
-                yield {out[0]: [], loop: [_changed(loop, dict.fromkeys(out, [])), out]}
+                yield dict.fromkeys(out, []) | {loop: [_changed(loop, dict.fromkeys(out, [])), out]}
                 yield from [dict.fromkeys(after, []) | {last: [last, after]}] if after else []
             yield {first: [], loop: [first, _changed(loop, {first: []})]}
             for start in (line for line in block[:i] if isinstance(line, ast.Assign)):
@@ -295,6 +313,8 @@ def _rows(node: Any) -> Iterator[Any]:
         case ast.Subscript(table, ast.Tuple([ast.Slice(None, None), columns])):
             each = ast.parse(f"range(len({ast.unparse(table)}))", mode="eval").body
             yield ast.Subscript(table, ast.Tuple([each, columns]))
+        case ast.Subscript(table, ast.Name(name)):  # 0s and 1s that were meant as a mask
+            yield ast.Subscript(table, ast.parse(f"{name}[:] != 0", mode="eval").body)
 
 
 def _stored(node: Any) -> Iterator[Any]:
@@ -324,13 +344,23 @@ def _start(node: Any) -> Iterator[Any]:
 
 
 def _adding(node: Any) -> Iterator[Any]:
-    if not isinstance(node, ast.Assign):
-        return
-    read = {name.id for name in ast.walk(node.value) if isinstance(name, ast.Name)}
-    variable = ast.unparse(node.targets[0]).partition("[")[0]
-    # Otherwise it would double at every turn of a loop, or do nothing.
-    if variable not in read and ast.unparse(node.value) != "0":
-        yield from (ast.AugAssign(node.targets[0], op(), node.value) for op in _OPERATORS[:2])  # type: ignore[arg-type]
+    match node:
+        case ast.Assign([target], value) if ast.unparse(value) != "0":
+            read = {name.id for name in ast.walk(value) if isinstance(name, ast.Name)}
+            # If it reads itself, it would double at every turn of a loop.
+            if ast.unparse(target).partition("[")[0] not in read:
+                for operator in (ast.Add(), ast.Sub()):  # += could overwrite an argument
+                    yield ast.Assign([target], ast.BinOp(target, operator, value), lineno=0)
+        case ast.For(body=body):  # a total that also has no start
+            for line in (line for line in body if isinstance(line, ast.Assign)):
+                start = ast.Assign(line.targets, ast.Constant(0), lineno=0)
+                for new in _adding(line):
+                    yield {line: new, node: [start, _changed(node, {line: new})]}
+
+
+def _number(ratio: float, node: Any) -> Iterator[Any]:
+    if _is_fixed(node) and (n := getattr(node, "value", None)):
+        yield from map(ast.Constant, (n + 1, n - 1, float(n * ratio), float(n / ratio)))
 
 
 def _keepdims(node: Any) -> Iterator[Any]:
@@ -368,23 +398,32 @@ def _function(node: Any) -> Iterator[Any]:
 def _brackets(node: Any) -> Iterator[Any]:
     match node:
         case ast.BinOp(ast.BinOp(a, first, b), second, c):
-            yield ast.BinOp(a, first, ast.BinOp(b, second, c))
+            for right in [ast.BinOp(b, second, c), *_brackets(ast.BinOp(b, second, c))]:
+                yield ast.BinOp(a, first, right)
     match node:
         case ast.BinOp(a, first, ast.BinOp(b, second, c)):
             yield ast.BinOp(ast.BinOp(a, first, b), second, c)
+        case ast.BinOp(a, ast.Sub(), ast.Call(function, [b], [])):
+            yield ast.BinOp(a, ast.Add(), ast.Call(function, [ast.UnaryOp(ast.USub(), b)], []))
     match node:
         case ast.BinOp(ast.BinOp(a, first, b), second, ast.BinOp(c, third, d)):
             yield ast.BinOp(ast.BinOp(a, first, ast.BinOp(b, second, c)), third, d)
     match node:  # a function's closing bracket. Inside len(), a term would only vanish.
-        case ast.BinOp(ast.Call(function, [a], []), operator, b) if ast.unparse(function) != "len":
-            yield ast.Call(function, [ast.BinOp(a, operator, b)], [])
-        case ast.Call(function, [ast.BinOp(a, operator, b)], []):
-            yield ast.BinOp(ast.Call(function, [a], []), operator, b)
+        case ast.BinOp(ast.Call(f, [*rest, a], []), operator, b) if ast.unparse(f) != "len":
+            yield ast.Call(f, [*rest, ast.BinOp(a, operator, b)], [])
+        case ast.Call(function, [*rest, ast.BinOp(a, operator, b)], keywords):
+            yield ast.BinOp(ast.Call(function, [*rest, a], keywords), operator, b)
+        case ast.Call(function, [ast.Subscript(table, index)], []):
+            yield ast.Subscript(ast.Call(function, [table], []), index)
         case ast.Call(ast.Attribute(ast.Call(function, [a], []), method), options, keywords):
             yield ast.Call(function, [ast.Call(ast.Attribute(a, method), options, keywords)], [])
         case ast.Call(outer, [ast.Call(inner, [a], [])], keywords):
             yield ast.Call(inner, [ast.Call(outer, [a], keywords)], [])
-    match node:  # what a method applies to
+    match node:  # what a method or a minus applies to
+        case ast.Call(function, [ast.UnaryOp(sign, a)], []):
+            yield ast.UnaryOp(sign, ast.Call(function, [a], []))
+        case ast.Call(function, [ast.Call(ast.Attribute(a, method), options, keywords)], []):
+            yield ast.Call(ast.Attribute(ast.Call(function, [a], []), method), options, keywords)
         case ast.BinOp(a, operator, ast.Call(ast.Attribute(b, method), options, keywords)):
             yield ast.Call(ast.Attribute(ast.BinOp(a, operator, b), method), options, keywords)
         case ast.Compare(a, tests, [ast.Call(ast.Attribute(b, method), options, keywords)]):

@@ -50,6 +50,7 @@ HEADS = {
     "standardise": "seen, new",
     "rows_needed": "p, margin",
     "confidence": "P",
+    "two_classes": "gap",
     "decayed_rate": "lr, step, total",
     "mend_split": "rows, size",
     "cut_into_batches": "order, size",
@@ -205,7 +206,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "t = x",
         ),
         ("accuracy", "return np.mean(logits.argmin(1) == labels)", "wrong_function", "argmin"),
-        ("entropy", "q = q[q > 0]; return -(q * q).sum()", "missing_step", "look at:  q"),
+        ("entropy", "q = q[q > 0]; return -(q * q).sum()", "missing_step", "q * «q»"),
         ("pick_classes", FROM_ZERO, "wrong_start", "look at:  best = 0   (line 4)"),
         ("pick_classes", "return [row.argmax for row in scores]", "not_called", "a function"),
         ("one_hot_features", KNOWN_ONLY, "wrong_shape", "(3, 2), but it should be"),
@@ -216,7 +217,7 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
             "mend_batch",
             "return X[order[start:size]], labels[order[start:size]]",
             "wrong_rows",
-            "look at:  start:size",
+            "labels[order[«start:size»]]",
         ),
         (
             "cut_into_batches",
@@ -290,6 +291,35 @@ def test_answers_that_are_easy_to_misread(name, body, mistake, words):
         ("confidence", "return 2 * P.max(1) / len(P)", "extra_division", "also multiplied by 2"),
         ("confidence", "return P.max(1) / 255", "wrong_scale", "look at:  P.max(1) / 255"),
         ("row_shares", "return np.sin(A).ravel()", "wrong_shape", "flattened"),
+        ("linear", "return np.dot(X, W + b)", "no_brackets", "np.dot(X, W + b)"),
+        ("decayed_rate", "return lr * (1 - step) / total", "no_brackets", "(1 - step) / total"),
+        ("logits_for", "return np.log(p) - np.log(p.mean())", "no_brackets", "np.log(p.mean())"),
+        ("two_classes", "return 1 / (1 - np.exp(gap))", "no_brackets", "1 - np.exp(gap)"),
+        ("two_classes", "return softmax(np.array([0, gap])[1:])[0]", "no_brackets", "softmax("),
+        ("two_classes", "return 1 / (1 + np.exp(-gap)) * 255 / 225", "wrong_scale", "right number"),
+        ("mend_pixels", "return (images / 1 - 127) / 128", "wrong_number", "look at:  127"),
+        (
+            "overall_mean",
+            "for x in means * sizes:;  t = x; return t / sum(sizes)",
+            "overwritten",
+            "look at:  t = x",
+        ),
+        (
+            "confidence",
+            "out = []; for p in P:;  top = (p == max(p)) * 1;  out.append(p[top][0]); return out",
+            "wrong_rows",
+            "look at:  p[top]",
+        ),
+        (
+            "one_epoch",
+            "for i in batches:;  dW, db = gradients(X[i], labels[i], W, b);  W =- lr * dW; "
+            " b =- lr * db; return W, b",
+            "overwritten",
+            "W = -lr * dW   (line 4)\nlook at:  b = -lr * db   (line 5)",
+        ),
+        ("overall_mean", "return means @ sizes / sum(means)", "wrong_variable", "sum(«means»)"),
+        ("confidence", "return -P.max(0)", "wrong_axis", "only the sign is still wrong"),
+        ("confidence", "return P.min(1) / len(P)", "wrong_function", "a factor of len(P)"),
     ],
 )
 def test_general_means_need_no_declaration(name, body, mistake, words):
@@ -311,10 +341,8 @@ def test_general_means_need_no_declaration(name, body, mistake, words):
         ("row_shares", "return A / A.sort()", "none_used"),
         ("logits_for", "return np.ln(p)", "no_attribute"),
         ("row_shares", "return A / total", "unknown_name"),
-        ("row_shares", "return A.tolist() / 2", "list_for_array"),
         ("row_shares", "sum = sum(A)", "hidden_function"),
         ("one_hot", "return np.zeros(len(labels), K)", "loose_shape"),
-        ("one_hot", "return np.eye(K)[labels / 2 + 7]", "not_an_integer"),
         ("one_hot", "return np.eye(K)[labels * labels + 70]", "raises"),
         ("squared_loss", "return softmax(logits) ^ 2", "caret"),
         ("logits_for", "return __import__('math').log(p)", "one_number_only"),
@@ -358,6 +386,13 @@ def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
     unshuffled = replace(exercise, mistakes=others)
     mine = answer("mend_batch", "return X[start : start + size], labels[start : start + size]")
     assert check(unshuffled, mine).mistake == "ignores_input"
+
+
+def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
+    def mine(images, pixels):
+        return np.pad(images, [(0, 0), (0, 0), (pixels, 0)], constant_values=255)
+
+    assert check("shift_right", lambda x, k: mine(x, k)[..., : x.shape[2]]).mistake != "wrong_axis"
 
 
 def test_a_size_is_not_suggested_where_any_large_number_would_do():
@@ -554,7 +589,9 @@ def test_a_right_answer_passes_however_it_is_typed(name, typed):
     ("name", "typed", "mistake"),
     [
         ("score_by_hand", 0.8, "lost_sign"),
-        ("softmax_by_hand", [12.5, 25, 62.5], "wrong_scale"),
+        ("softmax_by_hand", [12.5, 25, 62.5], "percentage"),
+        ("best_rate", [10, 20], None),
+        ("starting_loss", -3.32, "wrong_log"),
         ("softmax_by_hand", [0.625, 0.25, 0.125], "wrong_order"),
         ("logit_gradient", [0.7, 0.8, 0.1], "wrong_entry"),
         ("logit_gradient", [0.3, -0.2, -0.1], "counts_from_one"),
