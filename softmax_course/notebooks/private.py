@@ -93,14 +93,16 @@ class _Code:
         checks = asked(row)
         answers = {check.variable for check in checks}
         secret = ({check.key for check in checks} - answers) | _CHECKER
-        declaring = {s for s in row if (s.binds | s.reads) & secret and not s.is_import}
+        checking = {check.statement for check in checks}
+        declaring = {s for s in row if (s.binds | s.reads) & secret and not s.is_import} - checking
         tagged = {number for number in code if cells.tags(code[number]) & _PRIVATE}
         blanks = {
             s for s in row if s.binds & answers and s.cell not in tagged and _is_blank(s.node)
         }
         solving = {s for s in row if s.binds & answers and s.cell not in self._given} - blanks
 
-        self._put: dict[Statement, list[str]] = {s: [] for s in declaring}  # in a statement's place
+        # The lines that go in place of a statement.
+        self._put: dict[Statement, list[str]] = {s: [] for s in declaring | checking}
         for s in row:
             if _is_private(s, folder, s.cell in self._given):
                 self._put[s] = []
@@ -110,8 +112,7 @@ class _Code:
         self._finishing = set[int]()  # the cells between a solution and its check
         self._put_blanks({c: name for c, name in zip(checks, names, strict=True) if name}, solving)
 
-        telling = (declaring - {check.statement for check in checks}) | solving
-        self._private = ({s.cell for s in telling} - self._given) | tagged
+        self._private = ({s.cell for s in declaring | solving} - self._given) | tagged
         self.with_blank = {s.cell for s in blanks} - self._given
         gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
         gone |= self._put.keys()
@@ -140,11 +141,15 @@ class _Code:
             for s in own:
                 parts += [ast.unparse(s.node)] if s in self._shown else self._put.get(s, [])
             return "\n".join(f"\n{part}\n" if "\n" in part else part for part in parts).strip()
-        text = own[0].python if self._put.keys() & own else self.cells[cell]["source"]
-        for s in (s for s in own if s in self._put):
-            old = ast.get_source_segment(s.python, s.node) or ""
-            text = text.replace(old, "\n".join(self._put[s]), 1).strip()
-        return text
+        if self._put.keys().isdisjoint(own):
+            return self.cells[cell]["source"]
+        lines = own[0].python.encode().splitlines(True)  # a node's columns count bytes
+        for s in (s for s in reversed(own) if s in self._put):
+            span = slice(s.node.lineno - 1, s.node.end_lineno)
+            before = lines[span][0][: s.node.col_offset]
+            after = lines[span][-1][s.node.end_col_offset :]
+            lines[span] = [before + "\n".join(self._put[s]).encode() + after]
+        return b"".join(lines).decode().strip()
 
     def fault(self, cell: int) -> str:
         own = [s for s in self._row if s.cell == cell]

@@ -159,3 +159,17 @@ def test_a_notebook_with_windows_line_ends_gives_the_same_copy(hand_out):
         for end in ("\n", "\r\n")
     ]
     assert json.dumps(copies[1]).replace(r"\r", "") == json.dumps(copies[0])
+
+
+def test_a_comment_that_quotes_a_line_is_not_replaced_in_its_stead(hand_out):
+    comment = "# 最后一行是 check(margin, f)\n"
+    faulty = comment + 'def f(o):\n    return o.max()\n"甲"; check(margin, f)  # 乙'
+    copy = hand_out([code(IMPORTS + DECLARED), tagged(faulty, "given")])
+    assert "".join(copy["cells"][-1]["source"]) == faulty.replace(
+        "; check(margin", '; check("margin"'
+    )
+
+
+def test_a_check_may_be_called_through_its_module(hand_out):
+    copy = hand_out([code("import helpers.exercises as e"), code('f = abs\ne.check("softmax", f)')])
+    assert "".join(copy["cells"][-1]["source"]) == 'f = ...\ncheck("softmax", f)'
