@@ -80,10 +80,11 @@ class Assignment:
         checks = _declarations.distinct(exercises)
         self.checked = [each.name if check in checks else "" for check, each in exercises.items()]
         self.problems = [Problem(exercises[c], i, checks, editions) for i, c in enumerate(checks)]
-        self.items = [each.name for each in self.problems] + [each.name for each in self.written]
-        if not self.items:
+        if not (asked := self.problems + self.written):
             raise ValueError("It needs a line check(exercise, answer) for each problem.")
-        columns = list(map(_sheets.plain, ["student", *self.items, ADJUSTMENT, "total", "note"]))
+        self.items = [each.name for each in asked] + [ADJUSTMENT]
+        self.worth = {p.name: 1 for p in self.problems} | {q.name: q.worth for q in self.written}
+        columns = list(map(_sheets.plain, ["student", *self.items, "total", "note"]))
         if twice := [name for name in columns if columns.count(name) > 1]:
             raise ValueError(f"marks.csv would have two columns {twice[0]!r}. Rename one.")
 
@@ -99,11 +100,9 @@ class Assignment:
         self.handed_out += [Cell(0, False, placeholder(each)) for each in LANGUAGES]
         self._printed = {cell.unfolded for cell in self.handed_out} | {""}
 
-        # Any other heading of the assignment's ends an item.
-        signs = (sign for cell in self.handed_out for sign in cell.signs[1:])
-        self._announced = dict.fromkeys(signs, "")
-        self._announced |= {sign: each.name for each in self.problems for sign in each.signs}
-        self._announced |= {sign: each.name for each in self.written for sign in each.signs}
+        # The item that starts at each sign. Any other heading of the assignment's starts none.
+        self._announced = {sign: "" for cell in self.handed_out for sign in cell.signs[1:]}
+        self._announced |= {sign: each.name for each in asked for sign in each.signs}
 
     def declare(self) -> None:
         own = {} if self.is_shipped else _declarations.exercises(self._row(), self.path.parent)

@@ -109,7 +109,7 @@ def _doubt(session: Session, attempt: Attempt, answer: Answer) -> str:
         if session.judged(other).status == "correct":
             text = tr("The last attempt counts, and is wrong. The one in cell {} is right.")
             return text.format(other.cell.number)
-    if session.judged(replace(attempt, answer=None)).status == "correct":
+    if session.judge_now(attempt).status == "correct":
         return tr("It is wrong at its check, and right once the whole notebook has run.")
     spare = listed([str(cell.number) for cell in _spare(session, attempt.problem)])
     return spare and tr("Cell {} may hold another attempt, which is not checked.").format(spare)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from softmax_course.language import tr
 from softmax_course.marking import _files, _sheets
-from softmax_course.marking._results import ADJUSTMENT, Answer, Result
+from softmax_course.marking._results import Answer, Result
 from softmax_course.marking._review import EVERYONE, Review
 from softmax_course.marking._students import Student
 from softmax_course.notebooks.files import draft_of, sweep, write_whole
@@ -68,11 +68,12 @@ class Class:
 
     def __init__(self, folder: Folder, items: list[str]) -> None:
         self.students: dict[str, Student] = {}  # by name
-        self._folder, self._items = folder, [*items, ADJUSTMENT]
+        self._folder, self._items = folder, items
         self._pages, self._dropped = set[str](), list[Student]()
         for student in _stored(folder):
             self._add(student)
         had = {item for each in self.students.values() for item in each.result.answers}
+        # Any assignment may have a written_1, so its problems tell which it is, if it has any.
         had = {item for item in had if not item.startswith("written_")} or had
         if had and had.isdisjoint(items):
             raise ValueError(f"{folder.path} has another assignment's marks. Name a new folder.")
@@ -102,7 +103,7 @@ class Class:
         return [each for each in self.students.values() if each.handed_in]
 
     def take(self, results: dict[str, Result], source: str, review: Review) -> None:
-        """A notebook that one from another source has replaced does not come back."""
+        """Keep the new results, unless a corrected notebook has replaced these same answers."""
         for name, student in self.students.items():
             new = results.get(name)
             seen = new if new and student.result == Result() else student.result

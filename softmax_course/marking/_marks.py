@@ -63,11 +63,9 @@ class Scheme:
     """What each item is worth, and so each student's marks."""
 
     def __init__(self, assignment: Assignment, students: Iterable[Student], review: Review) -> None:
-        self.assignment, self.items = assignment, [*assignment.items, ADJUSTMENT]
-        self._stated: dict[str, float | None] = {p.name: 1 for p in assignment.problems}
-        self._stated |= {question.name: question.worth for question in assignment.written}
-        typed = {item: review.get(EVERYONE, item).points for item in self._stated}
-        self.worth = self._stated | {item: p for item, p in typed.items() if p is not None}
+        self.assignment = assignment
+        typed = {item: review.get(EVERYONE, item).points for item in assignment.worth}
+        self.worth = assignment.worth | {item: p for item, p in typed.items() if p is not None}
         worths = list(self.worth.values())
         self.most = None if None in worths else round(sum(filter(None, worths)), 4)
         in_order = sorted(students, key=lambda each: each.name.casefold())
@@ -92,14 +90,14 @@ class Scheme:
 
     def to_review(self) -> Iterator[tuple[str, str, str]]:
         """The student, item and reason of each row that review.csv should have."""
-        for item, points in self._stated.items():
+        for item, points in self.assignment.worth.items():
             text = tr("What it is worth. If empty, {}.") if points else tr("What it is worth.")
             yield EVERYONE, item, text.format(_sheets.figure(points or 0))
         for problem, _, example in self.diagnoses():
             if example.mistake:
                 text = tr("The credit for this mistake: {}").format(example.finding)
                 yield EVERYONE, f"{problem.name}:{example.mistake}", text
-        for item, each in product(self.items, self.students):
+        for item, each in product(self.assignment.items, self.students):
             answer = each.marks[item].answer
             if answer.doubt or answer.is_written:
                 yield each.name, item, answer.doubt or tr("A written answer.")

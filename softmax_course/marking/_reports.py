@@ -54,7 +54,7 @@ def _marks(scheme: Scheme) -> Iterator[list[str]]:
     """A column for each problem, and for another item once the teacher has given points for it."""
     used = {i for s in scheme.students for i, m in s.marks.items() if m.is_teachers or m.points}
     used |= {problem.name for problem in scheme.assignment.problems}
-    items = [item for item in scheme.items if item in used]
+    items = [item for item in scheme.assignment.items if item in used]
     yield ["student", *map(_sheets.as_text, items), "total", "note"]
     for each in scheme.students:
         notes = each.result.concerns + each.result.notes + each.concerns

@@ -29,7 +29,7 @@ class Typed:
 class Review:
     def __init__(self, folder: Path, assignment: Assignment, students: Iterable[str]) -> None:
         self.path, self.typed = folder / "review.csv", dict[tuple[str, str], Typed]()
-        self._items = list(map(_sheets.plain, [*assignment.items, ADJUSTMENT]))
+        self._items = list(map(_sheets.plain, assignment.items))
         self._problems = {_sheets.plain(p.name): p.exercise for p in assignment.problems}
         self._named: dict[str, list[str]] = defaultdict(list)
         for name in students:
@@ -70,7 +70,7 @@ class Review:
                 reasons[self._spelled(student), item].append(reason)
         new = [{"student": s, "item": i, "reason": " ".join(r)} for (s, i), r in reasons.items()]
         old = self._sheet.content
-        if new or not old:
+        if new:
             start = old or self._sheet.dump()
             start += b"" if start.endswith((b"\r", b"\n")) else self._sheet.lines([[]])
             cells = ([_sheets.as_text(row.get(title, "")) for title in self._header] for row in new)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from traceback import format_exception
 from typing import Any, NamedTuple
 
@@ -37,7 +38,6 @@ class Attempt:
     cell: Cell
     basis: list[Statement]  # those that made the names it uses, in the order in which they ran
     lacks: str  # why one of those names was not made, if one was not
-    answer: Answer | None = None  # once it has been judged
 
 
 class Session:
@@ -46,6 +46,7 @@ class Session:
     ) -> None:
         self.cells, self.assignment, self.names, self.begin = cells, assignment, names, begin
         self.homes, self.judge = assignment.homes(cells), Judge(self._check, lent)
+        self.judged = cache(self.judge_now)  # the first verdict on an attempt stands
         self.faults: dict[Cell, Fault] = {}
         self.repeated: set[int] = set()  # the cells that ran again
         self.attempts: dict[Problem, list[Attempt]] = {p: [] for p in self.assignment.problems}
@@ -64,18 +65,14 @@ class Session:
                 self.repeated.add(ready[0].number)
                 self._run(ready[0])
 
-    def judged(self, attempt: Attempt) -> Answer:
-        if attempt.answer:
-            return attempt.answer
+    def judge_now(self, attempt: Attempt) -> Answer:
         if cause := self.begin(f"check {attempt.problem.name} {attempt.cell.number}"):
-            attempt.answer = Answer.wrong(UNRUN, cause)
-        elif (found := self.judge(attempt.problem, attempt.value)).status != "wrong":
-            attempt.answer = Answer(found.status)  # the reason why it is right would give it away
-        elif self.assignment.is_shipped and attempt.cell.unfolded == attempt.problem.cell.unfolded:
-            attempt.answer = Answer()  # faulty code, which was left as it was handed out
-        else:
-            attempt.answer = Answer.wrong(found.mistake, found.message)
-        return attempt.answer
+            return Answer.wrong(UNRUN, cause)
+        if (found := self.judge(attempt.problem, attempt.value)).status != "wrong":
+            return Answer(found.status)  # the reason why it is right would give it away
+        if self.assignment.is_shipped and attempt.cell.unfolded == attempt.problem.cell.unfolded:
+            return Answer()  # faulty code, which was left as it was handed out
+        return Answer.wrong(found.mistake, found.message)
 
     def is_about(self, cell: Cell, problem: Problem) -> bool:
         """Does its text check this problem, or define the answer?"""
@@ -136,7 +133,7 @@ class Session:
             self._fail(self._running[0], self._fault(error), "", set())
 
     def _is_given(self, cell: Cell, node: ast.stmt) -> bool:
-        """Where the lesson's function is still in its place, the same words are the student's."""
+        """Was it handed out? A second copy of a lesson's function, typed in, is the student's."""
         origin = self.assignment.given.get(ast.dump(node))
         if not isinstance(node, ast.FunctionDef):
             return origin is not None
@@ -165,6 +162,7 @@ class Session:
         self._lost |= dict.fromkeys(unmade, fault)
 
     def _wait(self, cell: Cell, names: set[str]) -> None:
+        """The cell is to run again once any of these names that is missing now is defined."""
         shared = {problem.variable for problem in self.assignment.problems if problem.is_shared}
         self._waiting.setdefault(cell, set()).update(names - {*self.names, *dir(builtins), *shared})
 
@@ -199,7 +197,7 @@ class Session:
 
     def _attempt(self, problem: Problem, value: Any, last: Statement, is_checked: bool) -> Attempt:
         cell, used = self._running[0], list(last.reads)
-        for name in used:
+        for name in used:  # it grows by the names from which those were made
             used += self._made[name].reads.difference(used) if name in self._made else ()
         basis = dict.fromkeys([*(s for name, s in self._made.items() if name in used), last])
         lacks = next((self._lost[name].text for name in used if name in self._lost), "")

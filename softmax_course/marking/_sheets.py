@@ -49,7 +49,7 @@ def read(path: Path, is_title: Callable[[str], bool]) -> Sheet:
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not text in UTF-8. {_SAVE}") from None
     csv.field_size_limit(_files.LARGEST_FILE)
-    counts = []
+    counts = []  # of titles, in each row near the top, as each delimiter divides it
     for delimiter in ",;\t":
         for place, row in enumerate(islice(csv.reader(lines, delimiter=delimiter), 20)):
             counts.append((place, sum(is_title(plain(cell)) for cell in row), delimiter))

@@ -35,24 +35,24 @@ class Marker:
         self.lent = _named(near, code, is_teachers=True)
 
     def mark_all(self, students: list[Student], jobs: int) -> dict[str, Result]:
-        results, crowded = {}, []
+        results = {}
         with _process.scratch() as scratch, ThreadPoolExecutor(jobs) as pool:
             try:
                 futures = [pool.submit(self._mark, each, scratch, False) for each in students]
                 for student, future in zip(progress(students), futures, strict=True):
                     while not future.done():
                         wait([future], timeout=1)  # on Windows, Ctrl-C ends only a timed wait
-                    if isinstance(future.exception(), Halt):
-                        crowded.append(student)
-                    else:
+                    with suppress(Halt):
                         results[student.name] = future.result()
                 # Those who met a full disk go again one at a time, which shows whose doing it was.
+                crowded = [each for each in students if each.name not in results]
                 return results | {each.name: self._mark(each, scratch, True) for each in crowded}
             finally:
                 self.cancelled.set()
                 pool.shutdown(cancel_futures=True)
 
     def _mark(self, student: Student, scratch: Path, is_alone: bool) -> Result:
+        """Raises Halt if the disk is full, and others are using it too."""
         found = [pair for entry in student.handed_in for pair in _files.walk(entry)]
         ways = [way for way, error in found if not error and way[-1].may_be_notebook()]
         ways.sort(key=_lateness, reverse=True)

@@ -63,7 +63,7 @@ def _read(place: int, ask: Ask) -> list[Cell]:
 
 
 def _choose(files: list[str], assignment: Assignment, ask: Ask) -> tuple[int, Result]:
-    """The first in which the student has answered, or else the first of this assignment."""
+    """`files` has the latest first. The first with an answer counts, or else the first blank."""
     found, result = defaultdict[str, list[int]](list), Result()
     for place, name in enumerate(files):
         try:

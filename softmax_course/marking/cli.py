@@ -104,7 +104,7 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     book = options.gradebook and Gradebook(options.gradebook, options.column, assignment, known)
     folder.claim()
 
-    print(f"{assignment.title}: {', '.join(assignment.items)}")
+    print(f"{assignment.title}: {', '.join(assignment.worth)}")
     print(f"Students: {len(students)} ({listed([each.name for each in students], 5, '; ')})")
     if any(re.search("%[89A-F][0-9A-F]", each.name) for each in students):
         print("If names look garbled, give their encoding, such as --zip-encoding gbk --afresh.")
@@ -138,7 +138,7 @@ def _sum_up(scheme: Scheme, review: Path) -> None:
     print(f"Marked {marked} of {len(students)}. Submissions that need a look: {concerns}.")
     for other in filter(Path.exists, map(review.with_suffix, (".xlsx", ".ods", ".numbers"))):
         print(f'{other.name} is not read. Save it over {review.name}, as "CSV UTF-8".')
-    for item in scheme.items:
+    for item in scheme.assignment.items:
         if names := [each.name for each in students if item in each.waiting]:
             print(f"Still unmarked, {item}: {len(names)} ({listed(names, 8, '; ')})")
     if any(each.waiting for each in students):
