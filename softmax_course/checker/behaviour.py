@@ -104,11 +104,14 @@ def measures(case: Case, names: list[str]) -> dict[str, Function]:
 
 
 def limits(trials: list[Trial]) -> Iterator[Finding]:
-    """The answer is right just when its first argument is a batch."""
+    """The answer is right just when its first argument has so many axes."""
     axes = {(getattr(numbers(t.case.arguments[:1]), "ndim", 0) - 1, t.right) for t in trials}
     if axes == {(1, False), (2, True)}:
         text = tr("It works on a batch but not on a single vector. In both, the last axis is -1.")
         yield Finding("batch_only", text)
+    if axes == {(1, True), (2, False)}:
+        text = tr("It works on a single vector but not on a batch, which has one more axis.")
+        yield Finding("vector_only", text)
 
 
 def _is_constant(values: list[Any]) -> bool:

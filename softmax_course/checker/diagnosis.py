@@ -20,7 +20,7 @@ from softmax_course.checker.trials import (
     shows,
     variations,
 )
-from softmax_course.checker.values import describe, is_numeric, numbers, same
+from softmax_course.checker.values import describe, has_parts, is_numeric, numbers, same
 from softmax_course.language import tr
 
 # Changes that may make up for a slip elsewhere
@@ -86,6 +86,9 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
         yield errors.misfit(got) or Finding("raises", tr("Your function raised an error."))
     if not is_numeric(got):
         yield Finding("not_numbers", tr("The result should hold only numbers."))
+    if isinstance(failure.want, tuple | list) and not has_parts(got, len(failure.want)):
+        text = tr("Here the result should have {} parts.").format(len(failure.want))
+        yield Finding("wrong_parts", text)
     for found in behaviour.wrong_shape(parts):
         yield found._replace(text=f"{subject} {found.text}")
     if not is_numeric(got, finite=True):

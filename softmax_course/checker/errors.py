@@ -46,6 +46,9 @@ def _misused_names(error: BaseException) -> Iterator[Finding]:
                 if not callable(notebook.get(name, abs)):
                     text += " " + tr("Then run del {0} once, to remove the old variable.")
                 yield Finding("hidden_function", text.format(name))
+            elif bracket and is_value:
+                text = tr("{} is called as a function, but it is a variable that holds a value.")
+                yield Finding("not_a_function", text.format(name))
             if not bracket and callable(values.get(name)) and re.search(_UNCALLED, describe(error)):
                 text = tr("{} is a function, and was not called. Put round brackets after it.")
                 yield Finding("not_called", text.format(name))
@@ -99,6 +102,11 @@ def slip(error: BaseException, names: list[str]) -> Finding | None:
         ),
         ("no_attribute", r"'([\w.]+)'.* no attribute '(\w+)'", tr("{0} has nothing called {1}.")),
         (
+            "list_for_array",
+            r"multiply sequence|operand type.*'(?:list|tuple)'|list indices .* not tuple",
+            tr("A list or a tuple is used as if it were a numpy array."),
+        ),
+        (
             "one_number_only",
             r"arrays can be converted to Python scalars",
             tr("An array went where only one number fits, as in int, float or math's functions."),
@@ -148,6 +156,11 @@ def misfit(error: BaseException) -> Finding | None:
         ),
         ("shapes_differ", r"broadcast|inhomog", tr("Two values met whose shapes do not fit.")),
         ("mask_length", "boolean index did", tr("A mask and its array differ in length.")),
+        (
+            "not_an_integer",
+            r"interpreted as an integer|are valid indices|indices must be|to a scalar index",
+            tr("An index, a size or a range got something that is not a whole number."),
+        ),
     )
 
 
