@@ -12,7 +12,7 @@ from softmax_course.checker import course
 from softmax_course.checker.kinds import Exercise
 from softmax_course.language import LANGUAGES, catalogue, set_language, tr
 from softmax_course.marking import _declarations, _files, _notebook, _sheets
-from softmax_course.marking._notebook import STAMPED, Cell
+from softmax_course.marking._notebook import OURS, Cell
 from softmax_course.marking._results import ADJUSTMENT
 from softmax_course.notebooks import cells as stored
 from softmax_course.notebooks import colab
@@ -21,7 +21,6 @@ from softmax_course.notebooks.statements import Asked, Statement, row_of
 from softmax_course.shipped import NOTEBOOKS
 
 Editions = list[list[Cell]]  # whose cells have the same ids; the first gives the wording
-_OURS = {"own-version", STAMPED, "stand-in", "colab-install"}  # tags or ids of cells that we made
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -127,7 +126,8 @@ class Assignment:
 
     def changed(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those that a student wrote or edited."""
-        return [c for c in cells if c.unfolded not in self._printed and not _OURS & {c.id, *c.tags}]
+        ours = {OURS, "own-version", "stand-in"}  # the last is the `check` of --hand-out's copy
+        return [c for c in cells if c.unfolded not in self._printed and not c.tags & ours]
 
     def _row(self) -> list[Statement]:
         return row_of((cell.number, cell.source) for cell in self.cells if cell.is_code)

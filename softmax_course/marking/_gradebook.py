@@ -10,7 +10,7 @@ from softmax_course.marking._marks import Scheme
 from softmax_course.marking._students import Student
 
 GRADEBOOK = "gradebook.csv"
-_UNMATCHED = "Matched no one row. Name their files by an id in the gradebook, and use --afresh"
+_UNMATCHED = "Matched no row, or several. Name their files by their ids there, and use --afresh"
 _PARTICIPANT = re.compile(r"[^\W\d]{2}\D+(\d+)")  # Moodle's "Participant 501", in any language
 _COLUMN_ID = re.compile(r"\s*(\(\d+\)|\[.*\]\s*\|\d+)\s*$")  # after Canvas's or Blackboard's title
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from softmax_course.language import tr
 from softmax_course.marking._files import Unreadable
 from softmax_course.notebooks import cells as stored
-from softmax_course.notebooks import stamp
+from softmax_course.notebooks import colab, stamp
 
 MOST_CELLS = 2000
-STAMPED = "stamped"  # our tag for a cell that is as the copy's stamp says it was handed out
+OURS = "handed-out"  # the tag that a cell gets here if it is as the copy was made with it
 FOLD = re.compile(r"^[ \t]*<details\b.*?(?:</details>|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -77,7 +77,8 @@ def read(content: bytes) -> list[Cell]:
     cells, printed = [], stamp.printed(notebook)
     for number, cell in enumerate(notebook["cells"], start=1):
         source = re.sub(r"\r\n?", "\n", cell["source"].encode(errors="replace").decode())
-        tags = stored.tags(cell) | ({STAMPED} if stamp.lines(source) in printed else set())
+        is_ours = stamp.lines(source) in printed or colab.INSTALLS in source
+        tags = stored.tags(cell) | ({OURS} if is_ours else set())
         name = str(cell.get("id") or cell["metadata"].get("id") or "")  # Colab's is the second
         cells.append(Cell(number, stored.is_code(cell), source, name, frozenset(tags), cell))
     return cells

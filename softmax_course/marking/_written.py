@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from softmax_course.language import tr
 from softmax_course.marking._assignment import Assignment
-from softmax_course.marking._notebook import FOLD, STAMPED, Cell
+from softmax_course.marking._notebook import FOLD, OURS, Cell
 from softmax_course.marking._results import Answer, listed, shortened
 from softmax_course.notebooks.update.notes import NOTE
 
@@ -33,7 +33,7 @@ def answers(cells: list[Cell], assignment: Assignment) -> dict[str, Answer]:
 
 
 def _added(cell: Cell, printed: set[str]) -> str:
-    is_ours = cell.source.strip() in printed or cell.tags & {NOTE, STAMPED}
+    is_ours = cell.source.strip() in printed or cell.tags & {NOTE, OURS}
     if is_ours or re.fullmatch(r"check\(.*", cell.unfolded):
         return ""
     label = cell.signs[0] if cell.signs[0] in printed and cell.signs[0].endswith("**") else ""

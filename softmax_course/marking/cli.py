@@ -123,11 +123,11 @@ def _mark(assignment: Assignment, options: argparse.Namespace) -> None:
     for name, content in _reports.files(scheme, left_out):
         folder.write(name, content)
     print(f"Your page: {out / _reports.TEACHER}\nMarks: {out / MARKS}")
-    print(f"The students' pages, to upload: {out / _reports.FEEDBACK}")
+    print(f"The students' pages: {out / _reports.FEEDBACK}")
     _sum_up(scheme, review.path)
     if book:
         folder.write(GRADEBOOK, book.fill(scheme))
-        print(f"The gradebook, to upload: {out / GRADEBOOK}")
+        print(f"The filled gradebook: {out / GRADEBOOK}")
     elif folder.is_ours(GRADEBOOK):
         print(f"{GRADEBOOK} is from an earlier run. Give --gradebook to fill it again.")
 

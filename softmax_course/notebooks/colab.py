@@ -6,6 +6,7 @@ import re
 from softmax_course.language import catalogue
 from softmax_course.notebooks.cells import Cell, Notebook, is_code, tags
 
+INSTALLS = "\ndef install_course("  # by which that cell is known, whatever else is lost
 _LINK_TO_A_FILE = re.compile(r"\[([^\[\]]+)\]\([^():]+\.(?:ipynb|md)(?:#[^()]*)?\)")
 
 
@@ -34,7 +35,7 @@ def install_course(source: str, failure: str) -> None:
 
 
 def has_installer(notebook: Notebook) -> bool:
-    return any("\ndef install_course(" in cell["source"] for cell in notebook["cells"])
+    return any(INSTALLS in cell["source"] for cell in notebook["cells"])
 
 
 def adapt(notebook: Notebook, source: str, language: str) -> None:

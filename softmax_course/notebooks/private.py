@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from softmax_course.language import catalogue, tr
-from softmax_course.notebooks import cells
+from softmax_course.notebooks import cells, stamp
 from softmax_course.notebooks.cells import Cell
 from softmax_course.notebooks.files import write_whole
 from softmax_course.notebooks.statements import DECLARES, Asked, Statement, asked, lies_in, row_of
@@ -44,16 +44,16 @@ def hand_out(path: Path, names: list[str], target: Path, language: str) -> None:
         each.update(outputs=[], execution_count=None)
     cells.give_ids(kept)
     metadata = {key: value for key, value in notebook["metadata"].items() if key == "kernelspec"}
+    metadata[stamp.KEY] = stamp.Stamp.of(kept, path.name, solutions=False).to_json()
     content = cells.dump({"cells": kept, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
     if target.exists() and not (target.is_file() and target.read_bytes() == content):
         raise ValueError(f"{target} exists, and is left as it is. Delete it, or name a new file.")
     target.parent.mkdir(parents=True, exist_ok=True)
     write_whole(target, content)
-    whole = [n for n, cell in code.cells.items() if code.source(n) == cell["source"] != ""]
     lists: dict[str, list[str] | list[int]] = {
         "Left out": sorted(code.lost),
-        "Code cells that are handed out as they are": whole,
+        "Cells whose code is handed out": code.kept,
         "Cells whose comments were left out, since they are not tagged given": [
             number for number in sorted(code.with_blank) if "#" in code.cells[number]["source"]
         ],
@@ -117,6 +117,7 @@ class _Code:
         gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
         gone |= self._put.keys()
         self._shown = set(row) - gone
+        self.kept = sorted({s.cell for s in self._shown - blanks if not s.is_import})
         self._used = {name for s in gone for name in s.reads} - answers
         self.lost = {name for s in gone for name in s.binds} - answers - _CHECKER
         self.lost -= {name for s in self._shown for name in s.binds}

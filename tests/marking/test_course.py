@@ -45,7 +45,7 @@ def test_a_handout_for_colab_is_marked_like_any_copy(mark, tmp_path):
     blank = json.loads(next(tmp_path.rglob("hw1.ipynb")).read_bytes())["cells"]
     answers = {c["id"]: c for c in done("hw1") if "exercise" in c["metadata"].get("tags", [])}
     filled = [answers.get(cell["id"], cell) for cell in blank]
-    marked = mark({"ada.ipynb": filled, "bo.ipynb": blank}, "hw1")
+    marked = mark({"ada.ipynb": filled, "bo.ipynb": bare(blank)}, "hw1")
     assert marked.lost() == [] and marked.reasons() == {}
     assert marked.note("bo") == "Nothing in the notebook was answered."
 

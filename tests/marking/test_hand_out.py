@@ -152,13 +152,25 @@ def test_a_fold_is_asked_about_and_comments_beside_a_blank_stay_only_if_given(ha
     assert "# return o" in str(hand_out([code(IMPORTS + DECLARED), given], "other.ipynb"))
 
 
+def test_the_code_that_is_handed_out_is_listed_and_is_not_the_students(
+    hand_out, mark, tmp_path, in_process, capsys
+):
+    given = tagged(IMPORTS + DECLARED, "given")
+    blank = code("n = 3\nf = ...\ncheck(margin, f)")
+    copy = hand_out([given, prose("## A"), blank, code("b = ...\ncheck(rows, b)")])
+    assert "code is handed out: 1, 3\n" in capsys.readouterr().out
+    assert (
+        "margin" not in mark({"ada.ipynb": json.dumps(copy)}, tmp_path / "mine/quiz.ipynb").note()
+    )
+
+
 def test_a_notebook_with_windows_line_ends_gives_the_same_copy(hand_out):
     sources = IMPORTS + DECLARED, SOLVED + "check(margin, my_margin)", "x = 1\ncheck(\n  rows, 3)"
     copies = [
         hand_out([code(source.replace("\n", end)) for source in sources], f"{len(end)}.ipynb")
         for end in ("\n", "\r\n")
     ]
-    assert json.dumps(copies[1]).replace(r"\r", "") == json.dumps(copies[0])
+    assert json.dumps(copies[1]["cells"]).replace(r"\r", "") == json.dumps(copies[0]["cells"])
 
 
 def test_a_comment_that_quotes_a_line_is_not_replaced_in_its_stead(hand_out):
