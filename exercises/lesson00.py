@@ -81,7 +81,7 @@ ROW_SHARES = Code(
     [
         Mistake(
             "missing_keepdims",
-            "The row totals have shape (n,), so numpy matched them with the columns.",
+            "numpy matched the row totals with the columns. Which shape goes with rows?",
             lambda A: A / A.sum(axis=1),
         ),
         Mistake(

@@ -55,7 +55,8 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     distortions = list(behaviour.distortions(parts, names))
     if not any(d.id == "rounded" for d in distortions):  # in round(x, 2), any size may do
         yield from repairs.fixed_values(answer, trials, names)
-    yield from (likeness(m) for m in exercise.mistakes if _behaves_like(m.example, trials))
+    alike = [mistake for mistake in exercise.mistakes if _behaves_like(mistake.example, trials)]
+    yield from (likeness(m) for m in alike if not _misfits_alone(m.example, trials))
 
     seen = [likeness(m) for m in exercise.mistakes if _has_symptom(m, trials, failure)]
     if not seen:
@@ -72,6 +73,7 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
         repair = next(_repairs(for_a_while(sure, 400_000), trials), None)
         yield found._replace(text=f"{found.text} {repair.text}") if repair else found
     yield from _repairs(copies[0], trials)
+    yield from map(likeness, alike)
     yield from _two_slips(exercise, trials, *names[:1])
     yield from _like_in_first_part(exercise, trials)
     yield from _part_repairs(exercise, tried := list(copies[1]), trials)
@@ -150,6 +152,12 @@ def _behaves_like(example: Function, trials: list[Trial]) -> bool:
                 return False
             shared |= set() if trial.right else {describe(trial.got)}
     return len(shared) >= 3 or (everywhere and len({describe(t.got) for t in trials}) > 1)
+
+
+def _misfits_alone(example: Function, trials: list[Trial]) -> bool:
+    """The answer may take a size from elsewhere, and be like the example only where sizes agree."""
+    failed = (t for t in trials if isinstance(t.got, IndexError | ValueError))
+    return any(is_numeric(result(example, t.case.arguments), finite=True) for t in failed)
 
 
 def _two_slips(exercise: Code, trials: list[Trial], first: str = "") -> Iterator[Finding]:

@@ -34,7 +34,6 @@ _CONFUSED = [
     *("zeros ones empty", "std var", "len sum", "ceil floor round int", "any all", "sort argsort"),
 ]
 _OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult]
-_TURNS = ["({}).T", "({})[:, None]"]
 _STEPS = ["-({})", "np.log({})", "np.exp({})", "abs({})", "({}) ** 2", "({})[::-1]"]
 
 
@@ -150,6 +149,8 @@ def unused(answer: Function, names: list[str]) -> Iterator[Finding]:
     words = re.findall(r"\w+", re.sub(r"len\(\w+\)|\w+\.(shape|size)\b", "", source))
     if unread := [n for n in names if n not in words and n in answer.__code__.co_varnames]:
         text = tr("Your function never uses the value of {}. Should the result depend on it?")
+        if any(re.search(rf"\b{name}\b", source) for name in unread):
+            text = tr("Your function uses at most the size of {}. Do the values in it matter?")
         yield Finding("ignores_input", text.format(", ".join(unread)))
 
 
@@ -199,7 +200,8 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
         ("wrong_number", tr("Is this the right number?"), partial(_number, ratio)),
         ("wrong_index", tr("Is this the right index?"), partial(_index, list(written))),
         ("missing_factor", tr("Is a factor missing here?"), partial(_factor, once)),
-        ("missing_step", tr("Does this have the shape that you need?"), partial(_longer, _TURNS)),
+        ("missing_step", tr("Are its rows and columns the right way round?"), _transposed),
+        ("missing_step", tr("Does this have the shape that you need?"), _as_column),
     ]
     # What is often right lacks a special case, which a new step or variable could hide by luck.
     if np.mean([trial.right for trial in trials]) <= 1 / 3:
@@ -234,6 +236,7 @@ def _places(definition: ast.FunctionDef, nodes: set[Any]) -> str:
     lines = []
     for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
         text = ast.unparse(node).split("\n")[0]
+        text = text[1:-1] if isinstance(node, ast.Tuple) else text  # an index has no brackets
         marked = ast.unparse(_changed(definition, {node: ast.Name(f"«{text}»")})).split("\n")
         line = next((line.strip() for line in marked if f"«{text}»" in line), "")
         text = line if isinstance(node, ast.expr) and line.count(text) > 1 else text
@@ -410,7 +413,8 @@ def _brackets(node: Any) -> Iterator[Any]:
             yield ast.BinOp(ast.BinOp(a, first, ast.BinOp(b, second, c)), third, d)
     match node:  # a function's closing bracket. Inside len(), a term would only vanish.
         case ast.BinOp(ast.Call(f, [*rest, a], []), operator, b) if ast.unparse(f) != "len":
-            yield ast.Call(f, [*rest, ast.BinOp(a, operator, b)], [])
+            if not (rest and isinstance(a, ast.Constant)):  # an axis, which a term would change
+                yield ast.Call(f, [*rest, ast.BinOp(a, operator, b)], [])
         case ast.Call(function, [*rest, ast.BinOp(a, operator, b)], keywords):
             yield ast.BinOp(ast.Call(function, [*rest, a], keywords), operator, b)
         case ast.Call(function, [ast.Subscript(table, index)], []):
@@ -476,3 +480,6 @@ def _shorter(node: Any) -> Iterator[Any]:
 def _longer(steps: list[str], node: Any) -> Iterator[Any]:
     if isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript):
         yield from (ast.parse(step.format(ast.unparse(node)), mode="eval").body for step in steps)
+
+
+_transposed, _as_column = partial(_longer, ["({}).T"]), partial(_longer, ["({})[:, None]"])

@@ -149,6 +149,8 @@ def _wrong(exercise: Code, answer: Function, trials: list[Trial]) -> Feedback:
     finding = next(diagnosis.findings(exercise, answer, trials))
     case = (finding.shown or next(trial for trial in trials if not trial.right)).case
     run, want = attempt(answer, case.arguments), result(exercise.reference, case.arguments)
+    # A function that draws random numbers may be right this time. Show the result that failed.
+    run.value = next((trial.got for trial in trials if trial.case is case), run.value)
     names = [f"{name} = " for name in argument_names(exercise, answer)]
     names += [""] * len(case.arguments)
     given = ", ".join(name + describe(x) for name, x in zip(names, case.arguments, strict=False))

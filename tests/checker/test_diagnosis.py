@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from helpers.exercises import Case, Code, Mistake, Question, check
+from helpers.model import one_hot, softmax
 from softmax_course.checker.course import by_name
 from softmax_course.checker.running import attempt, for_a_while
 from tests.checker.kernel import notebook
@@ -95,7 +96,7 @@ def answer(name, body, **variables):
         ("nudge_each", "return [(f(x + h) - f(x)) / h for x in w]", "one_entry", "whole vector"),
         ("nudge_each", "return [f(x + h) - f(w) for x in w]", "raises", "that this line calls"),
         ("overall_mean", "return means @ sizes", "wrong_scale", "sizes.sum() missing"),
-        ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "value of counts"),
+        ("class_accuracy", "return np.zeros(len(counts))", "ignores_input", "size of counts"),
         ("one_hot_features", KNOWN_ONLY, "rows_missing", "Rows are missing"),
         (
             "balanced_accuracy",
@@ -389,6 +390,34 @@ def test_rows_that_are_like_a_mistake_in_one_part_are_not_two_slips():
     unshuffled = replace(exercise, mistakes=others)
     mine = answer("mend_batch", "return X[start : start + size], labels[start : start + size]")
     assert check(unshuffled, mine).mistake == "ignores_input"
+
+
+def test_a_size_from_elsewhere_is_not_taken_for_one_that_agrees_on_a_small_case():
+    def mine(X, labels, W, b):
+        errors = softmax(X @ W + b) - one_hot(labels, len(W))
+        return X.T @ errors / len(X), errors.mean(axis=0)
+
+    assert check("gradients", mine).mistake != "width_from_labels"
+
+
+def test_a_term_that_would_mend_an_axis_is_no_misplaced_bracket():
+    def mine(scores):
+        return np.argmax(scores, 0) + 1
+
+    assert check("pick_classes", mine).mistake != "no_brackets"
+
+
+def test_an_argument_that_is_only_measured_is_not_said_to_be_unused():
+    def mine(means, sizes):
+        return means.max() * 7 + len(sizes) ** 3
+
+    assert "at most the size of sizes" in check("overall_mean", mine).message
+
+
+def test_the_result_that_is_shown_is_the_one_that_failed():
+    results = iter([7])
+    message = check(Code("a", "A", abs, [Case(3)]), lambda x: next(results, x)).message
+    assert "yours:    7" in message
 
 
 def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
