@@ -30,11 +30,11 @@ def template() -> Catalog:
     """All the English that reaches a reader through `tr`, with where each text is used."""
     found = Catalog()
     for folder, method in [
-        ("helpers", ("**.py", "python")),
+        ("helpers", ("**.py", _python)),
         ("notebooks", ("**.ipynb", _lesson)),
-        ("softmax_course", ("**.py", "python")),
+        ("softmax_course", ("**.py", _python)),
         ("softmax_course", ("**.html", babel_extract)),
-        ("tools/site", ("**.py", "python")),
+        ("tools/site", ("**.py", _python)),
         ("tools/site", ("**.html", babel_extract)),
     ]:
         messages = extract.extract_from_dir(ROOT / folder, [method], keywords={"tr": None})  # type: ignore[list-item]
@@ -61,6 +61,15 @@ def update() -> None:
     for message in catalogue:
         if message.id and (message.fuzzy or not message.string):  # fuzzy is Babel's guess
             print(f"to translate in {SOURCE.relative_to(ROOT)}: {message.id!a}")
+
+
+def _python(file: IO[bytes], *_: object, **__: object) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Babel's own extraction method misses a `tr` in an f-string, before Python 3.12."""
+    calls = (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        match call:
+            case ast.Call(ast.Name("tr") | ast.Attribute(attr="tr"), [ast.Constant(str(text))]):
+                yield 0, "tr", text, []
 
 
 def _lesson(

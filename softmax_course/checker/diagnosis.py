@@ -45,6 +45,7 @@ def findings(exercise: Code, answer: Function, trials: list[Trial]) -> Iterator[
     for name, value in repairs.notebook_data(answer).items():
         if isinstance(value, np.ndarray | tuple | list):  # which may be large: try no variations
             yield from repairs.fixed_values(answer, trials, names)
+            yield from (likeness(m) for m in exercise.mistakes if _behaves_like(m.example, trials))
             text = tr("Your function reads the notebook's {}, which is not one of its arguments.")
             yield Finding("notebook_variable", text.format(name))
     trials = sorted(trials + variations(exercise, answer), key=lambda t: t.right)  # failures first

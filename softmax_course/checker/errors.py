@@ -57,7 +57,7 @@ def _misused_names(error: BaseException) -> Iterator[Finding]:
 def slip(error: BaseException, names: list[str]) -> Finding | None:
     """An error of Python or of numpy's spelling, which says nothing about the mathematics."""
     if isinstance(error, Stopped) and not str(error):
-        text = tr("Your function ran for too long, and was stopped. Does a loop in it never end?")
+        text = tr("Your function was stopped. Does a loop in it never end, or run very many times?")
         return Finding("endless_loop", text)
     if isinstance(error, Stopped | SystemExit):
         text = tr("Your function calls {}(). It should use its arguments, and return its result.")

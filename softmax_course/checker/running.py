@@ -52,6 +52,11 @@ def limit(seconds: float) -> None:
     _SECONDS, _CLOCK_SECONDS = seconds, math.inf
 
 
+def in_full(function: Function, arguments: tuple[Any, ...]) -> Run:
+    """An attempt on which a verdict rests. It gets a million steps for each of its seconds."""
+    return attempt(function, arguments, steps=int(1_000_000 * max(_SECONDS, 1)))
+
+
 def refuse(name: str, *_: Any, **__: Any) -> None:
     raise Stopped(name)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from softmax_course.checker.kinds import Case, Code, Mistake
-from softmax_course.checker.running import Function, attempt, for_a_while, result
+from softmax_course.checker.running import Function, attempt, for_a_while, in_full, result
 from softmax_course.checker.values import describe, is_numeric, same
 from softmax_course.language import tr
 
@@ -47,7 +47,7 @@ def negated() -> str:
 
 def right_results(exercise: Code) -> list[Any]:
     """A fault in the exercise is its author's, and must not be told to a learner as theirs."""
-    results = [attempt(exercise.reference, case.arguments).value for case in exercise.cases]
+    results = [in_full(exercise.reference, case.arguments).value for case in exercise.cases]
     for number, value in enumerate(results, start=1):
         if not is_numeric(value):
             raise ValueError(

@@ -11,7 +11,7 @@ import numpy as np
 
 from softmax_course.checker import borrowing, diagnosis, errors, questions
 from softmax_course.checker.kinds import Code, Exercise, Question
-from softmax_course.checker.running import Function, Run, Stopped, attempt, result
+from softmax_course.checker.running import Function, Run, Stopped, attempt, in_full, result
 from softmax_course.checker.trials import Trial, argument_names, right_results
 from softmax_course.checker.values import describe, same
 from softmax_course.language import tr
@@ -88,7 +88,7 @@ def _judge_code(exercise: Code, answer: Any, borrowed: Borrowed) -> Feedback:
     for case, want in zip(exercise.cases, right_results(exercise), strict=True):
         if case.extreme and not all(t.right or t.case.extreme for t in trials):
             continue  # it may be slow, and would add nothing
-        runs.append(attempt(answer, case.arguments))
+        runs.append(in_full(answer, case.arguments))
         trials.append(Trial(case, want, runs[-1].value))
         if isinstance(runs[-1].value, Stopped):
             break

@@ -49,8 +49,9 @@ def mark(folder: Path, ask: Ask) -> Result:
         session = Session(cells, assignment, names, lent, partial(ask, "step"))
         result.answers = _deciding.answers(session) | written
         session.judge.restore()
-    noted = [fault for fault in session.faults.values() if fault.is_noted]
-    result.concerns += [" ".join(fault.text.split()) for fault in noted[:20]]
+    noted = (" ".join(fault.text.split()) for fault in session.faults.values() if fault.is_noted)
+    doubts = [answer.doubt for answer in result.answers.values()]
+    result.concerns += [text for text in noted if text not in doubts][:20]
     if not any(answer.text or answer.evidence for answer in result.answers.values()):
         result.concerns.append(tr("Nothing in the notebook was answered."))
     return result

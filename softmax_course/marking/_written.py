@@ -15,7 +15,7 @@ _MOST_PICTURED = 1_000_000  # characters of one answer's pictures, since a page 
 _PICTURE = re.compile(r"data:image/\w+;base64,[A-Za-z0-9+/=]+")  # as Colab pastes one
 _GAP = re.compile(r"\n\s*\n")
 _WORK = re.compile(r"(?m)^(?!import |from |$)")  # a line that is no import
-_TALK = re.compile(r"""(?m)^(?:#(?!@).{60}|["']{3})""")  # a sentence in a comment or a string
+_TALK = re.compile(r"""(?m)^(?:#(?!@).{20}|["']{3})""")  # some words in a comment, or a string
 
 
 def answers(cells: list[Cell], assignment: Assignment) -> dict[str, Answer]:
@@ -33,7 +33,7 @@ def answers(cells: list[Cell], assignment: Assignment) -> dict[str, Answer]:
 
 
 def _added(cell: Cell, printed: set[str]) -> str:
-    is_ours = cell.source.strip() in printed or cell.tags & {NOTE, OURS}
+    is_ours = cell.source.strip() in printed or cell.tags & {NOTE, OURS, "stand-in"}
     if is_ours or re.fullmatch(r"check\(.*", cell.unfolded):
         return ""
     label = cell.signs[0] if cell.signs[0] in printed and cell.signs[0].endswith("**") else ""
@@ -60,8 +60,9 @@ def _gathered(parts: dict[Cell, str], strays: list[Cell]) -> Answer:
         pictures += _PICTURE.findall(text) + drawn
     text, doubt = "\n\n".join(filter(None, texts)), ""
     shown = pictures[: sum(size <= _MOST_PICTURED for size in accumulate(map(len, pictures)))]
-    # Beside an answer, only prose may be a part of it. In place of one, code may too.
-    if strays := [c for c in strays if not text or not c.is_code or _TALK.search(c.source)]:
+    # Beside an answer, prose from elsewhere is shown. In place of one, code is too, and listed.
+    strays = [cell for cell in strays if not text or not cell.is_code]
+    if strays and not text:
         doubt = tr("The student wrote in cell {}, which may belong to this answer.")
         doubt = doubt.format(listed([str(cell.number) for cell in strays]))
     if len(text) > LONGEST or shown != pictures:

@@ -55,7 +55,7 @@ def hand_out(path: Path, names: list[str], target: Path, language: str) -> None:
         "Left out": sorted(code.lost),
         "Cells whose code is handed out": code.kept,
         "Cells whose comments were left out, since they are not tagged given": [
-            number for number in sorted(code.with_blank) if "#" in code.cells[number]["source"]
+            number for number in sorted(code.uncommented) if "#" in code.cells[number]["source"]
         ],
     }
     for what in filter(lists.get, lists):
@@ -113,11 +113,13 @@ class _Code:
         self._put_blanks({c: name for c, name in zip(checks, names, strict=True) if name}, solving)
 
         self._private = ({s.cell for s in declaring | solving} - self._given) | tagged
-        self.with_blank = {s.cell for s in blanks} - self._given
         gone = {s for s in row if s.cell in self._private and not s.is_import} - blanks
         gone |= self._put.keys()
         self._shown = set(row) - gone
         self.kept = sorted({s.cell for s in self._shown - blanks if not s.is_import})
+        # A comment beside a blank, or in a cell with no other code, may be the solution.
+        self.uncommented = {s.cell for s in blanks} | (code.keys() - {*self.kept, *self._private})
+        self.uncommented -= self._given
         self._used = {name for s in gone for name in s.reads} - answers
         self.lost = {name for s in gone for name in s.binds} - answers - _CHECKER
         self.lost -= {name for s in self._shown for name in s.binds}
@@ -137,7 +139,7 @@ class _Code:
 
     def source(self, cell: int) -> str:
         own = [s for s in self._row if s.cell == cell]
-        if cell in self._private | self.with_blank:  # a comment there may be the solution
+        if cell in self._private | self.uncommented:
             parts = []
             for s in own:
                 parts += [ast.unparse(s.node)] if s in self._shown else self._put.get(s, [])
@@ -165,7 +167,7 @@ class _Code:
         is_magic = any("run_cell_magic" in s.python for s in own)
         is_test = any(isinstance(s.node, ast.Assert) for s in shown)
         is_doubtful = is_unread or is_magic or is_test or feeds or cell in self._finishing
-        if cell in self.with_blank and any(_may_solve(s.node) for s in shown):
+        if cell in self.uncommented and any(_may_solve(s.node) for s in shown):
             return _ASK.format(cell, ", since it has more than a blank")
         why = f", since a solution or a declaration uses {', '.join(feeds)}" if feeds else ""
         is_settled = cell in self._private | self._given

@@ -420,6 +420,20 @@ def test_the_result_that_is_shown_is_the_one_that_failed():
     assert "yours:    7" in message
 
 
+def test_a_right_answer_may_take_more_steps_than_an_experiment_gets():
+    def slow(x):
+        for _ in range(400_000):
+            pass
+        return x
+
+    assert check(Code("a", "A", abs, [Case(3)]), slow).status == "correct"
+
+
+def test_a_list_of_the_notebooks_does_not_hide_a_known_mistake():
+    source = "calls = []\ndef mine(P, c):\n    calls.append(1)\n    return (P @ c).argmax(1)"
+    assert check("cheapest_action", notebook(source)).mistake == "dearest"
+
+
 def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
     def mine(images, pixels):
         return np.pad(images, [(0, 0), (0, 0), (pixels, 0)], constant_values=255)

@@ -190,7 +190,9 @@ def test_nonsense_gets_feedback_and_breaks_no_later_check(name):
     assert check(replace(exercise, without=()), exercise.reference).status == "correct"
 
 
-def test_an_endless_loop_is_stopped():
+def test_an_endless_loop_is_stopped(monkeypatch):
+    monkeypatch.setattr("softmax_course.checker.running._SECONDS", 1)
+
     def stuck(_):
         while True:
             pass

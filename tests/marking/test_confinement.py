@@ -101,6 +101,7 @@ def test_tidying_up_is_refused_and_costs_no_mark(
     marked = mark([*cells, starting, wrapped])
     assert f"Cell {len(cells) + 2}" in marked.note()
     assert marked.lost() == [] and (home / "results/thesis.txt").exists()
+    assert marked.note().count("shutil.rmtree") == 1
     assert "its own folder" in marked.note() and "no other program" in marked.note()
     assert _confinement.protection() in capsys.readouterr().out
 

@@ -146,8 +146,8 @@ def test_a_fold_is_asked_about_and_comments_beside_a_blank_stay_only_if_given(ha
     fold = "<details><summary>Solution</summary>o</details>"
     with pytest.raises(SystemExit, match="Cell 3 may .* has <details"):
         hand_out([code(IMPORTS + DECLARED), blank, prose(fold)])
-    assert "return o" not in str(hand_out([code(IMPORTS + DECLARED), blank]))
-    assert re.search("comments were left out.*: 2\n", capsys.readouterr().out)
+    assert "return o" not in str(hand_out([code(IMPORTS + DECLARED), blank, code("# return o")]))
+    assert re.search("comments were left out.*: 2, 3\n", capsys.readouterr().out)
     given = tagged(blank["source"], "given")
     assert "# return o" in str(hand_out([code(IMPORTS + DECLARED), given], "other.ipynb"))
 

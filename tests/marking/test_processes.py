@@ -89,6 +89,17 @@ def test_the_checkers_own_limit_is_the_markers_and_ignores_the_clock(monkeypatch
     assert isinstance(running.attempt(lambda: sum(n for n in range(9)), ()).value, running.Stopped)
 
 
+def test_the_option_governs_the_checkers_steps_too(monkeypatch):
+    allowed = []
+    monkeypatch.setattr(running, "_SECONDS", 10)
+    monkeypatch.setattr(running, "_CLOCK_SECONDS", 60)
+    monkeypatch.setattr(running, "attempt", lambda *_, steps: allowed.append(steps))
+    running.in_full(abs, (1,))
+    running.limit(300)
+    running.in_full(abs, (1,))
+    assert allowed == [10**7, 3 * 10**8]
+
+
 def test_reading_a_file_is_under_the_students_limits(mark):
     empty = '{"cells": [' + "{}," * 3_000_000 + "{}]}"
     marked = mark({"ada.ipynb": empty}, "03", "--memory", "150")

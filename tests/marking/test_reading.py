@@ -128,13 +128,14 @@ def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_loo
         "print('No.')",
         "for row in P:\n    row /= 2",
         "no as the order stays so",
-        "x = 1\n# " + "Because. " * 9,
+        "x = 1\n# Problem 8: no, yes, yes",
     ]:
         found = written(after=[Cell(7, True, source)])
         assert "cell 5" in found.doubt and found.evidence == source.strip()
     assert written(after=[Cell(7, True, "import os\n\nfrom math import e")]).doubt == ""
     half = Cell(5, False, "(a) No.")
-    assert "cell 6" in written(half, after=[Cell(7, False, "(b) Yes.")]).doubt
+    found = written(half, after=[Cell(7, False, "(b) Yes.")])
+    assert found.is_written and found.evidence == "(b) Yes." and not found.doubt
     assert written(half, after=[Cell(7, True, "y = 1")]).doubt == ""
     large = written(Cell(9, False, f"Look. ![a]({DOT}{'A' * 6_000_000})"))
     assert large.text.startswith("Look.") and not large.pictures and "too large" in large.doubt

@@ -77,6 +77,7 @@ def test_a_students_page_has_their_answers_and_nobody_elses(mark, small_class):
 
 @pytest.mark.in_step
 def test_the_pages_and_diagnoses_come_in_chinese(mark, small_class):
+    small_class["Chiara.ipynb"] = answer(done("03"), "softmax", "raise KeyError")
     marked = mark(small_class, "03", "--lang", "zh")
     set_language("zh")
     assert overflow() in marked.page("Bohdan").text and overflow() in marked.teachers.text
