@@ -578,8 +578,7 @@ OWN_TRAINING = Code(
         ),
         Mistake(
             "one_epoch",
-            "Only the first epoch has any effect. Is the loop over the epochs missing, or is the "
-            "return inside it?",
+            "Only the first epoch has any effect. Does each later one run, from the first row?",
             lambda load, white, lr, epochs, *rest: _train(load, white, lr, 1, *rest),
         ),
         Mistake(

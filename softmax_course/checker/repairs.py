@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -170,8 +170,10 @@ def unstored(answer: Function) -> Iterator[Copy]:
 
 def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iterator[Copy]:
     """Change one thing, in each of the ways in which people slip."""
-    sizes = list(measures(trials[0].case, names))
-    written = Counter(filter(None, map(_written, ast.walk(_definition(answer) or ast.Pass()))))
+    tree = _definition(answer) or ast.Pass()
+    unpacked = re.findall(r"(\w+), (\w+)\)? = \w+\.shape$", ast.unparse(tree), re.MULTILINE)
+    sizes = [*measures(trials[0].case, names), *chain(*unpacked)]
+    written = Counter(filter(None, map(_written, ast.walk(tree))))
     # A variable that is written twice may be a list, which could double at each turn of a loop.
     once = [name for name, count in written.items() if count == 1]
     got, want = numbers(trials[0].got), numbers(trials[0].want)
@@ -196,6 +198,8 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
         ("no_step", tr("What step should this range take?"), partial(_stepping, names)),
         ("wrong_order", tr("Are these in the right order?"), _order),
         ("wrong_size", tr("Does this count the right thing?"), partial(_size, sizes)),
+        # Only now, since swapping the names in n, K = X.shape also mends one use of the wrong one.
+        ("wrong_order", tr("Are these in the right order?"), partial(_reordered, ast.Store)),
         ("extra_step", tr("Is every step here needed?"), _shorter),
         ("wrong_number", tr("Is this the right number?"), partial(_number, ratio)),
         ("wrong_index", tr("Is this the right index?"), partial(_index, list(written))),
@@ -446,12 +450,16 @@ def _operator(node: Any) -> Iterator[Any]:
 def _order(node: Any) -> Iterator[Any]:
     if isinstance(node, ast.BinOp):
         yield ast.BinOp(node.right, node.op, node.left)
-    if isinstance(node, ast.Tuple) and len(node.elts) < 4:
-        yield from (ast.Tuple(list(items)) for items in [*permutations(node.elts)][1:])
+    yield from _reordered(ast.Load, node)
     if isinstance(node, ast.Call) and len(node.args) < 4:
         kept = _called(node) == "where"  # whose condition cannot be a value
         for rest in [*permutations(node.args[kept:])][1:]:
             yield ast.Call(node.func, [*node.args[:kept], *rest], node.keywords)
+
+
+def _reordered(use: type, node: Any) -> Iterator[Any]:
+    if isinstance(node, ast.Tuple) and isinstance(node.ctx, use) and len(node.elts) < 4:
+        yield from (ast.Tuple(list(items)) for items in [*permutations(node.elts)][1:])
 
 
 def _by_one(node: Any) -> Iterator[Any]:

@@ -14,7 +14,7 @@ UNRULY = {
     "return logits.sum(dim=1)": "line 2:   return logits.sum(dim=1)",
     "return input('p?')": "calls input()",
     "exit()": "calls exit()",
-    "while True: print(1); display(2)": "ran for too long",
+    "while True: print(1); display(2)": "was stopped",
 }
 
 

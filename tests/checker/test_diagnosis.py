@@ -434,6 +434,15 @@ def test_a_list_of_the_notebooks_does_not_hide_a_known_mistake():
     assert check("cheapest_action", notebook(source)).mistake == "dearest"
 
 
+@pytest.mark.parametrize(
+    ("names", "share", "mistake"),
+    [("n, K", "sum() / K", "wrong_size"), ("K, n", "sum() * n / n**2", "wrong_order")],
+)
+def test_an_unpacking_is_blamed_only_if_no_single_use_is(names, share, mistake):
+    source = f"def mine(o, y):\n    {names} = o.shape\n    return (o.argmax(1) == y).{share}"
+    assert check("accuracy", notebook(source)).mistake == mistake
+
+
 def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
     def mine(images, pixels):
         return np.pad(images, [(0, 0), (0, 0), (pixels, 0)], constant_values=255)
