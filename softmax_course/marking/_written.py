@@ -48,7 +48,8 @@ def _added(cell: Cell, printed: set[str]) -> str:
 def _is_stray(cell: Cell, is_placed: bool, assignment: Assignment) -> bool:
     """True for prose, and for code that is neither a problem's, nor handed out, nor imports."""
     is_program = is_placed or cell.tags or cell.defines & assignment.variables
-    is_stray = not is_program and _WORK.search(cell.source) if cell.is_code else not cell.checks
+    is_prose = not cell.is_code and "\ncheck(" not in cell.source  # or it is an answer's cell
+    is_stray = is_prose or (cell.is_code and not is_program and _WORK.search(cell.source))
     return bool(is_stray or _TALK.search(cell.source))
 
 

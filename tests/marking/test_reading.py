@@ -133,6 +133,7 @@ def test_a_written_answer_that_is_misplaced_or_cannot_be_shown_whole_needs_a_loo
         found = written(after=[Cell(7, True, source)])
         assert "cell 5" in found.doubt and found.evidence == source.strip()
     assert written(after=[Cell(7, True, "import os\n\nfrom math import e")]).doubt == ""
+    assert written(after=[Cell(7, False, "No, as check(a, f) shows.")]).doubt
     half = Cell(5, False, "(a) No.")
     found = written(half, after=[Cell(7, False, "(b) Yes.")])
     assert found.is_written and found.evidence == "(b) Yes." and not found.doubt
