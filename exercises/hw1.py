@@ -467,8 +467,8 @@ WANTED_ENTROPY = Code(
         ),
         Mistake(
             "at_the_edge",
-            "T is at or past an edge of the range. Does your entropy rise with T, as it does when "
-            "the logits are divided by T? When it is too low, does the search move to a higher T?",
+            "T is at or past an edge of the range. Print your entropy at both edges: it should be "
+            "a number, and rise with T. Then see which way your search moves.",
             lambda o, wanted: _temperature(o, -wanted),
             lambda got, want, o, wanted: np.ptp(o) < 100 and not 0.0102 < abs(got) < 98,
         ),

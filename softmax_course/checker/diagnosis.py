@@ -128,7 +128,9 @@ def _near_repairs(copies: list[Copy], trials: list[Trial], first: str = "") -> I
         (size.format(f"len({first})"), lambda want, x, *_: want / len(x)),
     ]:
         spoilt = [t._replace(want=_each(spoil, t.want, t.case)) for t in trials]
-        yield from _repairs((copy for copy in copies if copy.id not in _ADDING), spoilt, text)
+        # With a wrong division taken out, the result would lack just a factor.
+        unsure = _ADDING if text == sign else {*_ADDING, "extra_step"}
+        yield from _repairs((copy for copy in copies if copy.id not in unsure), spoilt, text)
 
 
 def _part(function: Function, i: int, *arguments: Any) -> Any:

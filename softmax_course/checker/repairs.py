@@ -178,6 +178,7 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
     once = [name for name, count in written.items() if count == 1]
     got, want = numbers(trials[0].got), numbers(trials[0].want)
     ratio = 1.0 if got is None or want is None else abs(got).sum() / abs(want).sum()
+    brackets = tr("In which order is this done? Check its brackets and signs.")
     kinds: list[_Kind] = [
         ("truncated", tr("Are fractions cut off here?"), _fractions),
         ("wrong_indent", tr("Does this line belong inside the loop, or outside it?"), _moves),
@@ -187,11 +188,7 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
         ("missing_keepdims", tr("Should the axis be kept, with keepdims?"), _keepdims),
         ("wrong_axis", tr("Which axis should this run along?"), _axis),
         ("wrong_function", tr("Is this the function that you need?"), _function),
-        (
-            "no_brackets",
-            tr("In which order is this done? Check its brackets and signs."),
-            _brackets,
-        ),
+        ("no_brackets", brackets, _brackets),
         ("off_by_one", tr("Is a number here out by one?"), _by_one),
         ("wrong_operator", tr("Is this the right operator?"), _operator),
         ("wrong_rows", tr("Which rows does this pick, and which should it?"), _rows),
@@ -201,6 +198,7 @@ def small_edits(answer: Function, trials: list[Trial], names: list[str]) -> Iter
         # Only now, since swapping the names in n, K = X.shape also mends one use of the wrong one.
         ("wrong_order", tr("Are these in the right order?"), partial(_reordered, ast.Store)),
         ("extra_step", tr("Is every step here needed?"), _shorter),
+        ("no_brackets", brackets, _out_of_call),  # only now, since the term may just cancel there
         ("wrong_number", tr("Is this the right number?"), partial(_number, ratio)),
         ("wrong_index", tr("Is this the right index?"), partial(_index, list(written))),
         ("missing_factor", tr("Is a factor missing here?"), partial(_factor, once)),
@@ -419,8 +417,6 @@ def _brackets(node: Any) -> Iterator[Any]:
         case ast.BinOp(ast.Call(f, [*rest, a], []), operator, b) if ast.unparse(f) != "len":
             if not (rest and isinstance(a, ast.Constant)):  # an axis, which a term would change
                 yield ast.Call(f, [*rest, ast.BinOp(a, operator, b)], [])
-        case ast.Call(function, [*rest, ast.BinOp(a, operator, b)], keywords):
-            yield ast.BinOp(ast.Call(function, [*rest, a], keywords), operator, b)
         case ast.Call(function, [ast.Subscript(table, index)], []):
             yield ast.Subscript(ast.Call(function, [table], []), index)
         case ast.Call(ast.Attribute(ast.Call(function, [a], []), method), options, keywords):
@@ -436,6 +432,12 @@ def _brackets(node: Any) -> Iterator[Any]:
             yield ast.Call(ast.Attribute(ast.BinOp(a, operator, b), method), options, keywords)
         case ast.Compare(a, tests, [ast.Call(ast.Attribute(b, method), options, keywords)]):
             yield ast.Call(ast.Attribute(ast.Compare(a, tests, [b]), method), options, keywords)
+
+
+def _out_of_call(node: Any) -> Iterator[Any]:
+    match node:
+        case ast.Call(function, [*rest, ast.BinOp(a, operator, b)], keywords):
+            yield ast.BinOp(ast.Call(function, [*rest, a], keywords), operator, b)
 
 
 def _operator(node: Any) -> Iterator[Any]:
@@ -475,7 +477,8 @@ def _by_one(node: Any) -> Iterator[Any]:
 
 
 def _shorter(node: Any) -> Iterator[Any]:
-    if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Subscript | ast.Call):
+    is_step = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Subscript | ast.Call)
+    if is_step and not _written(node):  # without its index, an assignment does something else
         yield from (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
     if _called(node):
         yield node.func.value

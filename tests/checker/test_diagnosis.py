@@ -443,6 +443,31 @@ def test_an_unpacking_is_blamed_only_if_no_single_use_is(names, share, mistake):
     assert check("accuracy", notebook(source)).mistake == mistake
 
 
+@pytest.mark.parametrize(
+    ("name", "body", "mistake"),
+    [
+        (
+            "logits_for",
+            "o = np.log(x)\n for k in range(len(o)): o[k] -= o.mean()\n return o",
+            "extra_step",
+        ),
+        (
+            "softmax",
+            "e = np.exp(x / abs(x).max())\n return e / e.sum(-1)[..., None]",
+            "no_brackets",
+        ),
+        ("softmax", "e = np.exp(x) - x.max()\n return e / e.sum(-1)[..., None]", "wrong_operator"),
+    ],
+)
+def test_an_edit_that_passes_by_luck_is_not_given_as_the_cause(name, body, mistake):
+    assert check(name, notebook(f"def mine(x):\n {body}")).mistake != mistake
+
+
+def test_a_wrong_divisor_is_not_called_a_needless_step():
+    source = "def mine(o, y):\n return -log_softmax(o)[range(len(y)), y].sum() / (y[0] + 7)"
+    assert check("cross_entropy", notebook(source)).mistake != "extra_step"
+
+
 def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
     def mine(images, pixels):
         return np.pad(images, [(0, 0), (0, 0), (pixels, 0)], constant_values=255)
