@@ -140,7 +140,7 @@ ONE_EPOCH = Code(
         ),
         Mistake(
             "frozen_bias",
-            "The weights learn but the biases do not. Both need their step.",
+            "The weights change, but the biases do not. Both need their step.",
             _frozen_bias,
             lambda got, want, X, y, W, b, *_: np.allclose(got[1], b) and not np.allclose(got[0], W),
         ),

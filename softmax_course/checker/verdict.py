@@ -136,7 +136,7 @@ def _does_nothing(function: Function, value: Any) -> bool:
 def _steps(value: Any) -> object:
     """What a function's code does, whatever its layout and the names of its variables."""
     if not isinstance(value, CodeType):
-        return value
+        return repr(value)  # 128.0 is not 128
     steps = [s for s in dis.get_instructions(value) if s.opcode not in dis.hasjrel]
     variables = dis.haslocal + dis.hasfree
     return [

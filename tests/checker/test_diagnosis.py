@@ -468,6 +468,10 @@ def test_a_wrong_divisor_is_not_called_a_needless_step():
     assert check("cross_entropy", notebook(source)).mistake != "extra_step"
 
 
+def test_a_repair_that_only_changes_a_numbers_type_is_an_attempt():
+    assert check("mend_pixels", lambda images: (images - 128) / 128.0).status == "wrong"
+
+
 def test_a_gap_of_another_colour_is_not_taken_for_pixels_of_another_row():
     def mine(images, pixels):
         return np.pad(images, [(0, 0), (0, 0), (pixels, 0)], constant_values=255)
