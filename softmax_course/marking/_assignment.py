@@ -70,7 +70,7 @@ class Assignment:
         self.path, self.is_shipped, self.language = paths[0], is_shipped, language
         contents = [_files.on_disk(path).read() for path in paths]
         editions = list(map(_cells, contents))
-        self.cells, self.written = editions[0], _written(editions)
+        self.cells, self.written = (first := editions[0]), _written(editions)
         self.title = next((h.lstrip("# ") for c in self.cells for h in c.headings), self.path.stem)
 
         os.environ["MPLBACKEND"] = "agg"  # or the teacher's code could open a window, and wait
@@ -92,8 +92,9 @@ class Assignment:
         # The syntax tree of each statement that is no answer, and its cell's id.
         self.given = {ast.dump(s.node): self.cells[s.cell - 1].id for s in set(row) - answering}
         self.imports = [ast.unparse(statement.node) for statement in row if statement.is_import]
-        # In a teacher's notebook, an answer may be the solution.
+        # A teacher's answer may be the solution, unless it ends in an italic placeholder.
         solved = set() if is_shipped else {self.cells[s.cell - 1].unfolded for s in answering}
+        solved |= {c.unfolded for c in first if "written-answer" in c.tags and c.source[-1:] != "*"}
         copies = editions + [_cells(content, each) for content in contents for each in LANGUAGES]
         self.handed_out = [c for cells in copies for c in cells if c.unfolded not in solved]
         self.handed_out += [Cell(0, False, placeholder(each)) for each in LANGUAGES]

@@ -145,6 +145,15 @@ def test_a_student_may_write_the_teachers_solution_word_for_word(mark, tmp_path,
     assert marked.lost() == []
 
 
+@pytest.mark.parametrize("under", ["No.", "*Write here.*"])
+def test_a_written_answer_may_be_the_teachers_but_a_placeholder_is_none(
+    under, mark, tmp_path, in_process
+):
+    cells = [prose("## Is it?", "written"), prose(f"**Answer**\n\n{under}", "written-answer")]
+    marked = mark(cells, write(tmp_path, {"a.ipynb": cells}) / "a.ipynb")
+    assert ("written_1" in marked.reasons()) == (under == "No.")
+
+
 def test_one_variable_may_hold_each_exercise_in_turn(mark, tmp_path, in_process):
     def notebook(*answers):
         cell = "q = Question('q{0}', 'Number {0}', {0}, '')\nanswer = {1}\ncheck(q, answer)"
